@@ -95,17 +95,18 @@ func Normalize(s string) string {
 
 const softHyphen = '\u00ad'
 
-// isPlain reports whether s has only Latin letters and common punctuation, which are normal already.
 func isPlain(s string) bool {
 	for _, r := range s {
-		if r < utf8.RuneSelf {
-			continue
-		}
-		if plain := r < '\u0300' && r != softHyphen || '‐' <= r && r <= '…' || r == '€'; !plain {
+		if r >= utf8.RuneSelf && !isPlainRune(r) {
 			return false
 		}
 	}
 	return true
+}
+
+// isPlainRune reports whether r is Latin-1 or common punctuation, which need no normalising.
+func isPlainRune(r rune) bool {
+	return r <= unicode.MaxLatin1 && r != softHyphen || '‐' <= r && r <= '…' || r == '€'
 }
 
 // decodeEntities decodes entities, however many times they were escaped.

@@ -70,6 +70,7 @@ func TestWords(t *testing.T) {
 func TestFastPathsAgreeWithUnicode(t *testing.T) {
 	for r := range rune(0x2100) {
 		s := "a" + string(r)
+		assert.Equal(t, strings.ToLower(Normalize(s)), Fold(s))
 		if isPlain(s) {
 			assert.True(t, norm.NFC.IsNormalString(s) && !unicode.Is(unicode.Cf, r), "%U", r)
 		}

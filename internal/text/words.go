@@ -46,11 +46,12 @@ func nextWord(s string, i int) (start, end int) {
 	return start, i
 }
 
-// asciiWord has a w for each byte that is a letter or digit by itself.
-const asciiWord = "................................................wwwwwwwwww......" +
-	".wwwwwwwwwwwwwwwwwwwwwwwwww......wwwwwwwwwwwwwwwwwwwwwwwwww....." +
-	"................................................................" +
-	"................................................................"
+// asciiWord has a w for each byte that is a letter or digit by itself, and else
+// an underscore. Only the w has the bit that makes a letter lower-case.
+const asciiWord = "________________________________________________wwwwwwwwww______" +
+	"_wwwwwwwwwwwwwwwwwwwwwwwwww______wwwwwwwwwwwwwwwwwwwwwwwwww_____" +
+	"________________________________________________________________" +
+	"________________________________________________________________"
 
 func inWord(r rune) bool {
 	switch {
@@ -66,7 +67,25 @@ func inWord(r rune) bool {
 }
 
 // Fold returns s normalised and in lower case: the form whose [Spans] are the [Words] of s.
-func Fold(s string) string { return strings.ToLower(Normalize(s)) }
+func Fold(s string) string {
+	// Plain characters keep their size in lower case, so one pass over a copy will do.
+	folded := append(make([]byte, 0, 256), s...)
+	for i := 0; i < len(folded); i++ {
+		if c := folded[i]; c < utf8.RuneSelf {
+			folded[i] = c | asciiWord[c]&('a'-'A')
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if !isPlainRune(r) {
+			return strings.ToLower(Normalize(s))
+		}
+		if r < 'ß' {
+			utf8.EncodeRune(folded[i:], unicode.ToLower(r))
+		}
+		i += size - 1
+	}
+	return string(folded)
+}
 
 // Words returns the words of s, normalised and in lower case.
 func Words(s string) []string {
