@@ -1,0 +1,101 @@
+package prompt
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	"gattina/internal/text"
+)
+
+// ErrThinking is the error of a reply that ends before its thinking does.
+var ErrThinking = errors.New("the reply's thinking was never closed, so it has no headline; allow more tokens or turn thinking off")
+
+// Clean returns the first headline of a reply, bare: without the thinking,
+// greeting, label, Markdown, quotation marks and explanation that LLMs put round
+// it. A bare headline comes back unchanged, and a reply that has none gives "".
+// The only error is [ErrThinking].
+func Clean(reply string) (string, error) {
+	answer, err := afterThinking(reply)
+	if err != nil {
+		return "", err
+	}
+	answer = strings.TrimSpace(patterns().wrapping.ReplaceAllString(answer, ""))
+	if title, ok := titleInJSON(answer); ok {
+		answer = title
+	}
+	return firstHeadline(answer), nil
+}
+
+var patterns = sync.OnceValue(func() (p struct {
+	thinkingStart, thinkingEnd, wrapping, marker, bold, remark *regexp.Regexp
+},
+) {
+	const thinking = `(think|thinking|thought|reasoning)`
+	p.thinkingStart = regexp.MustCompile(`(?i)<` + thinking + `>|\[think\]|<\|channel\|>analysis`)
+	p.thinkingEnd = regexp.MustCompile(`(?is)^.*(</` + thinking + `>|\[/think\]|<\|channel\|>final<\|message\|>)`)
+	// End-of-turn tokens that a server let through, tags, and code fences.
+	p.wrapping = regexp.MustCompile(`(?im)<\|\w+\|>|</s>|<end_of_turn>|</?(title|titolo|headline|answer|h[1-3]|b|strong)>|` +
+		"^ *```(\\w*\\s*$)?|```\\s*$")
+	// Only a list's first number is a marker: "2. Bundesliga" is a name.
+	p.marker = regexp.MustCompile(`^(#{1,6}|[-*•>]|1[.)])\s+`)
+	p.bold = regexp.MustCompile(`(^|[^\pL\pN*])\*\*([^*\s]|[^*\s].*?[^*\s])\*\*($|[^\pL\pN*])`)
+	p.remark = regexp.MustCompile(`(?i)^(.*?["”»*])\.?\s+([-–—(]\s*)?(questo titolo|il titolo (è|cattura)|this (title|headline)|spiegazione:)`)
+	return p
+})
+
+func afterThinking(reply string) (string, error) {
+	// Some chat templates write the opening tag themselves, so only the closing one is sure to be there.
+	reply = reply[len(patterns().thinkingEnd.FindString(reply)):]
+	if patterns().thinkingStart.MatchString(reply) {
+		return "", ErrThinking
+	}
+	return reply, nil
+}
+
+// titleInJSON reads a reply such as {"titolo": "Riapre il museo"}.
+func titleInJSON(answer string) (string, bool) {
+	var object struct{ Titolo, Title, Headline string }
+	if !strings.HasPrefix(answer, "{") || json.Unmarshal([]byte(answer), &object) != nil {
+		return "", false
+	}
+	title := strings.TrimSpace(object.Titolo + "\n" + object.Title + "\n" + object.Headline)
+	return title, title != ""
+}
+
+func firstHeadline(answer string) string {
+	fallback := ""
+	for line := range strings.FieldsFuncSeq(answer, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = bare(line)
+		if !text.HasWords(line) {
+			continue
+		}
+		if !introduces(line) {
+			return line
+		}
+		if fallback == "" {
+			fallback = line
+		}
+	}
+	return fallback // It introduced nothing, so it was the headline.
+}
+
+// bare peels a line. The bound is past any real nesting, and keeps the time linear.
+func bare(line string) string {
+	p := patterns()
+	for range 8 {
+		before := line
+		line = p.marker.ReplaceAllString(strings.TrimSpace(line), "")
+		if m := p.remark.FindStringSubmatch(line); m != nil {
+			line = m[1]
+		}
+		line = p.bold.ReplaceAllString(line, "$1$2$3")
+		line = strings.TrimSpace(unlabel(unwrap(line)))
+		if line == before {
+			break
+		}
+	}
+	return line
+}

@@ -1,0 +1,124 @@
+package prompt_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"gattina/internal/testenv"
+	"gattina/prompt"
+)
+
+var dressed = []string{
+	"<think>Serve un titolo.\nBreve.</think>Riapre il museo",
+	"Serve un titolo.\n</think>\n\nRiapre il museo",
+	"[THINK]Vediamo[/THINK]Riapre il museo",
+	"<|channel|>analysis<|message|>Hm<|end|><|start|>assistant<|channel|>final<|message|>Riapre il museo<|return|>",
+	"Ecco un titolo:\n\n**\"Riapre il museo\"**\n\nQuesto titolo è breve.",
+	"Ecco un titolo: **\"Riapre il museo\"** Questo titolo è breve.",
+	"Certo! Ecco un titolo accattivante per l'articolo sui lavori al museo.\r\n\r\nRiapre il museo\r\n",
+	"Certamente!\nDopo aver letto con cura, direi:\n> Riapre il museo",
+	"Un possibile titolo per l'articolo potrebbe essere: «Riapre il museo».",
+	"Here is a catchy headline: “Riapre il museo”",
+	"Titolo: Riapre il museo", "**Titolo:** Riapre il museo", "**Titolo**: 'Riapre il museo'", "TITOLO PROPOSTO : Riapre il museo",
+	"**Titolo: Riapre il museo**", "\"Titolo: Riapre il museo\"", "*Titolo:* Riapre il museo",
+	"## Titolo\nRiapre il museo", "Titolo:\nRiapre il museo\nSottotitolo: dopo tre anni",
+	"# Riapre il museo", "---\n### **Riapre il museo**\n---",
+	"1. Riapre il museo\n2. Il museo riapre", "Ecco tre titoli:\n1) *Riapre il museo*\n2) *Altro*",
+	"- Riapre il museo\n- Altro", "**Opzione 1:** Riapre il museo\n**Opzione 2:** Altro",
+	"***Riapre il museo***", "Riapre il **museo**", "`Riapre il museo`", "```text\nRiapre il museo\n```",
+	"```json\n{\"titolo\": \"Riapre il museo\"}\n```", "<title>Riapre il museo</title>", " Riapre il museo<|im_end|>\n",
+}
+
+func TestCleanFindsTheHeadline(t *testing.T) {
+	for _, reply := range dressed {
+		got, err := prompt.Clean(reply)
+		require.NoError(t, err, reply)
+		assert.Equal(t, "Riapre il museo", got, reply)
+	}
+}
+
+func TestCleanKeepsAHeadlineWhole(t *testing.T) {
+	for _, headline := range []string{
+		"Dormire un po'", "'Ndrangheta, dieci arresti", "Ecco i geni delle spine", `"Più impegno", dice il ministro`,
+		"'Ndrangheta, la paura cala un po'", `"Sì" batte "no"`, "«Basta», poi «ancora»", `Il ministro: "Più impegno"`,
+		"'Sì' batte 'no'", "Titolo V: la riforma slitta", "Titolo mondiale: Rossi ci crede", "Ecco il titolo più venduto: è un giallo",
+		"-5% in Borsa", "1.500 posti a rischio", "2. Bundesliga, si riparte", "#MeToo, cinque anni dopo", "Che c***o dici, st***zo",
+		"Proposta: un anno di leva", "L'auto dell'anno è un po' cara", "Attenzione:", "Il titolo", "Inflazione < 2% e Pil > 1%",
+	} {
+		for _, reply := range []string{headline, "Titolo: " + headline, "**" + headline + "**", "1. “" + headline + "”", `"` + headline + `"`} {
+			got, err := prompt.Clean(reply)
+			require.NoError(t, err)
+			assert.Equal(t, headline, got, reply)
+		}
+	}
+}
+
+func TestCleanPrefersAHeadlineToItsExplanation(t *testing.T) {
+	got, err := prompt.Clean("Ecco i geni delle spine\n\nHo scelto un tono vivace.")
+	require.NoError(t, err)
+	assert.Equal(t, "Ecco i geni delle spine", got)
+}
+
+func TestCleanWithoutAHeadline(t *testing.T) {
+	for _, reply := range []string{"", " \n", "<think>Hm</think>", "Ecco un titolo:", "---"} {
+		got, err := prompt.Clean(reply)
+		require.NoError(t, err)
+		assert.Empty(t, got, reply)
+	}
+	for _, reply := range []string{"<think>Serve un", "<think>a</think><think>b"} {
+		_, err := prompt.Clean(reply)
+		assert.ErrorIs(t, err, prompt.ErrThinking)
+	}
+}
+
+// Nearly all that changes is a title that is one whole quotation, which no rule can tell from a quoted reply.
+func TestCleanLeavesRealTitles(t *testing.T) {
+	file, err := os.Open(testenv.Data(t, "it_headlines.jsonl.gz"))
+	require.NoError(t, err)
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	require.NoError(t, err)
+	var all, changed, unquoted int
+	for rows := json.NewDecoder(unzipped); rows.More(); all++ {
+		var row struct{ Title string }
+		require.NoError(t, rows.Decode(&row))
+		got, err := prompt.Clean(row.Title)
+		require.NoError(t, err)
+		if title := strings.TrimSpace(row.Title); got != title {
+			changed++
+			if utf8.RuneCountInString(title)-utf8.RuneCountInString(got) <= 3 && strings.ContainsRune(`"“«'‘`, []rune(title)[0]) {
+				unquoted++
+			} else {
+				t.Logf("%q became %q", title, got)
+			}
+		}
+	}
+	t.Logf("%d of %d titles changed, %d by losing the quotation marks round them", changed, all, unquoted)
+	assert.Less(t, changed, all/100)
+	assert.Less(t, changed-unquoted, all/5000)
+}
+
+func FuzzClean(f *testing.F) {
+	for _, reply := range dressed {
+		f.Add(reply)
+	}
+	f.Fuzz(func(t *testing.T, reply string) {
+		got, err := prompt.Clean(reply)
+		if err != nil {
+			require.ErrorIs(t, err, prompt.ErrThinking)
+		}
+		require.NotContains(t, got, "\n")
+		require.Equal(t, strings.TrimSpace(got), got)
+		if utf8.ValidString(reply) {
+			require.True(t, utf8.ValidString(got))
+			require.LessOrEqual(t, len(got), 2*len(reply))
+		}
+	})
+}
