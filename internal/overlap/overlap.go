@@ -103,9 +103,8 @@ func (p *pair) bigrams() (shared int) {
 // of row marks a word of the short text at which the subsequence grows. Taking
 // 64 of those words at a time needs one mask a word, not a table of them.
 func (p *pair) lcs(ctx context.Context) (length int) {
-	long := slices.DeleteFunc(p.long, func(id wordID) bool { return id == unknown })
 	masks := p.perWord()
-	p.carries = zeroed(p.carries, len(long))
+	p.carries = zeroed(p.carries, len(p.long))
 	carries := p.carries
 	for block := range slices.Chunk(p.short, 64) {
 		if ctx.Err() != nil {
@@ -115,7 +114,7 @@ func (p *pair) lcs(ctx context.Context) (length int) {
 			masks[id] |= 1 << i
 		}
 		row := ^uint64(0)
-		for i, id := range long {
+		for i, id := range p.long {
 			sum, carry := bits.Add64(row, row&masks[id], uint64(carries[i]))
 			row, carries[i] = sum|row&^masks[id], uint8(carry)
 		}

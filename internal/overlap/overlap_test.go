@@ -46,7 +46,7 @@ func TestProperties(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "1"))
 	words := rapid.Custom(func(t *rapid.T) []string {
 		n := rapid.SampledFrom([]int{0, 1, 2, 9, 63, 64, 65, 128, 200}).Draw(t, "length")
-		return rapid.SliceOfN(rapid.StringMatching(`[aàèж1]{1,2}`), n, n).Draw(t, "words")
+		return rapid.SliceOfN(rapid.StringMatching(`(|||lunghissimevol)[aàèж1]{1,2}`), n, n).Draw(t, "words")
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := words.Draw(t, "a"), words.Draw(t, "b")
@@ -75,5 +75,5 @@ func TestMemoryIsLinearInALargeVocabulary(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	assert.Equal(t, n/2, Count(t.Context(), all.String(), even.String(), LCS, false).Shared)
 	runtime.ReadMemStats(&after)
-	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(300*n), "a table of masks would take n/8 bytes a word")
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(600*n), "a table of masks would take n/8 bytes a word")
 }

@@ -70,7 +70,9 @@ func TestWords(t *testing.T) {
 func TestFastPathsAgreeWithUnicode(t *testing.T) {
 	for r := range rune(0x2100) {
 		s := "a" + string(r)
-		assert.Equal(t, strings.ToLower(Normalize(s)), Fold(s))
+		for _, s := range []string{s, "1234567" + string(r) + "Z"} {
+			assert.Equal(t, strings.ToLower(Normalize(s)), Fold(s))
+		}
 		if isPlain(s) {
 			assert.True(t, norm.NFC.IsNormalString(s) && !unicode.Is(unicode.Cf, r), "%U", r)
 		}
@@ -115,6 +117,8 @@ func FuzzText(f *testing.F) {
 		require.True(t, utf8.ValidString(s))
 		require.Equal(t, s, Article(s))
 		require.Equal(t, Headline(raw), Headline(Headline(raw)))
+		require.Equal(t, strings.ToLower(Normalize(raw)), Fold(raw))
+		require.Equal(t, strings.FieldsFunc(Fold(raw), func(r rune) bool { return !HasWords(string(r)) }), Words(raw))
 		words := []string{}
 		for _, sentence := range Sentences(s) {
 			require.Equal(t, s[sentence.Start:sentence.End], sentence.Text)

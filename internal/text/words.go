@@ -1,7 +1,10 @@
 package text
 
 import (
+	"encoding/binary"
 	"iter"
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,77 +17,100 @@ import (
 // letters, marks and digits. Every apostrophe ends a word.
 func Spans(s string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		for start, end := nextWord(s, 0); start < end; start, end = nextWord(s, end) {
-			if !yield(start, end) {
-				return
+		var buffer [64]int
+		edges := buffer[:0]
+		for at := 0; at < len(s); {
+			edges, at = scan(edges, s, at, min(at+len(buffer)-3, len(s)))
+			for i := 1; i < len(edges); i += 2 {
+				if !yield(edges[i-1], edges[i]) {
+					return
+				}
 			}
+			edges = append(edges[:0], edges[len(edges)&^1:]...) // a word that is still open
 		}
 	}
 }
 
-// nextWord returns the first word at or after i, or an empty span.
-func nextWord(s string, i int) (start, end int) {
-	start = i
-	for i < len(s) {
-		for i < len(s) && asciiWord[s[i]] == 'w' {
-			i++
-		}
-		size := 1
-		if i < len(s) && s[i] >= utf8.RuneSelf {
-			var r rune
-			if r, size = utf8.DecodeRuneInString(s[i:]); inWord(r) {
-				i += size
-				continue
-			}
-		}
-		if i > start {
-			break
-		}
-		i += size
-		start = i
-	}
-	return start, i
+// Edges is [Spans] for a hot loop: it overwrites buffer with start, end, start, end...
+func Edges(buffer []int, s []byte) []int {
+	edges, _ := scan(buffer[:0], s, 0, len(s))
+	return edges
 }
 
-// asciiWord has a w for each byte that is a letter or digit by itself, and else
-// an underscore. Only the w has the bit that makes a letter lower-case.
-const asciiWord = "________________________________________________wwwwwwwwww______" +
-	"_wwwwwwwwwwwwwwwwwwwwwwwwww______wwwwwwwwwwwwwwwwwwwwwwwwww_____" +
-	"________________________________________________________________" +
-	"________________________________________________________________"
+// scan appends each place from at to stop where a word starts or ends, and says
+// where it stopped. No branch depends on those places, which a CPU cannot predict.
+func scan[T string | []byte](edges []int, s T, at, stop int) ([]int, int) {
+	n := len(edges)
+	edges = slices.Grow(edges, stop-at+1)
+	edges = edges[:cap(edges)]
+	was := uint8(n & 1)
+	for at < stop {
+		is, size := asciiWord[s[at]]&1, 1
+		if s[at] >= utf8.RuneSelf {
+			is, size = wordRune(string(s[at:min(at+utf8.UTFMax, len(s))]))
+		}
+		edges[n] = at
+		n += int(is ^ was)
+		was = is
+		at += size
+	}
+	if at == len(s) {
+		edges[n] = at
+		n += int(was)
+	}
+	return edges[:n], at
+}
 
-func inWord(r rune) bool {
+// asciiWord has a 1 for each byte that is a letter or digit by itself.
+const asciiWord = "0000000000000000000000000000000000000000000000001111111111000000" +
+	"0111111111111111111111111110000001111111111111111111111111100000" +
+	"0000000000000000000000000000000000000000000000000000000000000000" +
+	"0000000000000000000000000000000000000000000000000000000000000000"
+
+// wordRune returns 1 if the first character of s belongs in a word, and its size.
+func wordRune(s string) (is uint8, size int) {
+	r, size := utf8.DecodeRuneInString(s)
 	switch {
-	case r <= unicode.MaxLatin1:
-		return unicode.IsLetter(r)
-	case '‐' <= r && r <= '…':
-		return false
-	case '\u02b9' <= r && r <= '\u02bd': // apostrophes that Unicode counts as letters
-		return false
+	case r >= '\u02b9' && r <= '\u02bd': // apostrophes that Unicode counts as letters
+	case r >= '‐' && r <= '…': // common, and slow to look up
+	case unicode.IsLetter(r), unicode.IsDigit(r):
+		is = 1
+	case unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r): // those follow emoji
+		is = 1
 	}
-	// A variation selector is a mark, but it follows emoji, which are not words.
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
+	return is, size
 }
 
 // Fold returns s normalised and in lower case: the form whose [Spans] are the [Words] of s.
-func Fold(s string) string {
-	// Plain characters keep their size in lower case, so one pass over a copy will do.
-	folded := append(make([]byte, 0, 256), s...)
-	for i := 0; i < len(folded); i++ {
-		if c := folded[i]; c < utf8.RuneSelf {
-			folded[i] = c | asciiWord[c]&('a'-'A')
-			continue
+func Fold(s string) string { return string(FoldInto(make([]byte, 0, 128), s)) }
+
+// FoldInto is [Fold] for a hot loop: it overwrites buffer, and leaves 16 bytes of spare capacity.
+func FoldInto(buffer []byte, s string) []byte {
+	const ones, spare = 0x0101010101010101, "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+	folded := append(append(buffer[:0], s...), spare...)
+	for i, next := 0, 0; i < len(s); i += 8 {
+		// Eight bytes at once: the top bit of each byte of upper says that it is from A to Z.
+		x := binary.LittleEndian.Uint64(folded[i:])
+		low := x & (0x7f * ones)
+		upper := (low + (0x80-'A')*ones) &^ (low + (0x7f-'Z')*ones) &^ x & (0x80 * ones)
+		binary.LittleEndian.PutUint64(folded[i:], x|upper>>2)
+
+		for high := x & (0x80 * ones); high != 0; high &= high - 1 {
+			at := i + bits.TrailingZeros64(high)/8
+			if at < next {
+				continue
+			}
+			r, size := utf8.DecodeRuneInString(s[at:])
+			if !isPlainRune(r) {
+				folded = append(append(folded[:0], strings.ToLower(Normalize(s))...), spare...)
+				return folded[:len(folded)-len(spare)]
+			}
+			if next = at + size; r < 'ß' { // a plain character keeps its size in lower case
+				utf8.EncodeRune(folded[at:], unicode.ToLower(r))
+			}
 		}
-		r, size := utf8.DecodeRuneInString(s[i:])
-		if !isPlainRune(r) {
-			return strings.ToLower(Normalize(s))
-		}
-		if r < 'ß' {
-			utf8.EncodeRune(folded[i:], unicode.ToLower(r))
-		}
-		i += size - 1
 	}
-	return string(folded)
+	return folded[:len(s)]
 }
 
 // Words returns the words of s, normalised and in lower case.
@@ -99,8 +125,10 @@ func Words(s string) []string {
 
 // HasWords reports whether s has a word.
 func HasWords(s string) bool {
-	start, end := nextWord(s, 0)
-	return start < end
+	for range Spans(s) {
+		return true
+	}
+	return false
 }
 
 // Stem returns the Snowball stem of a lower-case Italian word.

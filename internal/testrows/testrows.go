@@ -1,0 +1,34 @@
+// Package testrows reads the JSON Lines files of tests into their own row types.
+package testrows
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Read returns the rows of a file, which may be gzipped and must not be empty.
+func Read[Row any](t testing.TB, path string) []Row {
+	t.Helper()
+	file, err := os.Open(path)
+	require.NoError(t, err)
+	defer file.Close()
+	var r io.Reader = file
+	if strings.HasSuffix(path, ".gz") {
+		r, err = gzip.NewReader(file)
+		require.NoError(t, err)
+	}
+	var rows []Row
+	for lines := json.NewDecoder(r); lines.More(); {
+		var row Row
+		require.NoError(t, lines.Decode(&row))
+		rows = append(rows, row)
+	}
+	require.NotEmpty(t, rows)
+	return rows
+}
