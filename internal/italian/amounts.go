@@ -1,0 +1,226 @@
+package italian
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An Amount is a number as a text states it.
+type Amount struct {
+	Value float64 // in the unit that the text uses
+	Step  float64 // the place of its last digit that is not a trailing zero: 100,000 for "1,5 milioni"
+	Unit  Unit    // empty for a plain count
+	Size  float64 // the size of the text's unit in its dimension: 1000 for km; else 1
+	Noun  string  // the [Root] of what is counted, if a noun follows
+	Form  Form
+	Bound Bound
+	Sign  int     // +1 or -1, if one is written
+	Other float64 // the second figure of a Pair or Ratio, the minutes of a Clock
+	Weak  bool    // the word may mean no number at all: una, prima, sei
+
+	First, Last int // its tokens, without the unit
+	Start, End  int // its bytes, with a percent sign
+}
+
+// Base returns the value in the base unit of its dimension, so that 2 km equal 2,000 m.
+func (a Amount) Base() float64 { return a.Value * a.Size }
+
+// A Form is a way to use a number.
+type Form uint8
+
+// The forms of an [Amount].
+const (
+	Cardinal Form = iota
+	Ordinal       // terzo, 3°, XXI
+	Date          // a year, or the day of the month that Noun names
+	Clock         // 20:30
+	Pair          // 2-1: a score, or a range
+	Ratio         // uno su tre, due terzi: Value is the percentage, Other the denominator
+)
+
+// A Bound says how an amount relates to the true figure.
+type Bound uint8
+
+// The bounds of an [Amount].
+const (
+	Exact   Bound = iota
+	About         // circa 30, una trentina
+	Over          // oltre 30
+	Under         // quasi 30
+	Several       // centinaia: some multiple of Value
+)
+
+// Amounts returns the amounts of a text in order, given its tokens.
+func Amounts(s string, tokens []Token) []Amount {
+	r := reader{s, tokens}
+	var amounts []Amount
+	for i := 0; i < len(tokens); i++ {
+		a, ok := r.number(i)
+		if !ok {
+			continue
+		}
+		r.combine(&a)
+		r.measure(&a)
+		r.qualify(&a)
+		amounts = append(amounts, a)
+		i = a.Last
+	}
+	shareUnits(tokens, amounts)
+	return amounts
+}
+
+type reader struct {
+	text   string
+	tokens []Token
+}
+
+func (r reader) at(i int) Token { return At(r.tokens, i) }
+
+// word returns the key of token i if no punctuation comes before it.
+func (r reader) word(i int) string {
+	if t := r.at(i); t.Joined() {
+		return t.Key
+	}
+	return ""
+}
+
+// number reads the number that starts at token i, with the word that scales it.
+func (r reader) number(i int) (a Amount, ok bool) {
+	if r.at(i).Numeric() {
+		a, ok = r.digits(i)
+	} else {
+		a, ok = r.spelled(i)
+	}
+	if !ok {
+		return a, false
+	}
+	if a.Size == 0 {
+		a.Size = 1
+	}
+	if a.Step == 0 {
+		a.Step = roundness(a.Value)
+	}
+	for range 2 { // 3 mila miliardi
+		if scale := scales[r.word(a.Last+1)]; scale > 0 && a.Form == Cardinal && a.Unit == "" {
+			a.Value, a.Step, a.Weak = a.Value*scale, a.Step*scale, false
+			a.Last++
+		}
+	}
+	return a, true
+}
+
+// roundness returns the highest power of ten that divides v.
+func roundness(v float64) float64 {
+	step := 1.0
+	for v >= 10*step && math.Mod(v, 10*step) == 0 {
+		step *= 10
+	}
+	return step
+}
+
+func (r reader) spelled(i int) (Amount, bool) {
+	t, next := r.at(i), r.at(i+1)
+	a, ok := irregulars()[t.Key]
+	if !ok && !t.Is(Function) || t.Key == "sei" {
+		if a.Value, ok = cardinal(t.Key); !ok {
+			a, ok = derived(t.Key)
+		}
+	}
+	if !ok && next.Joined() && strings.ContainsAny(next.Gap, Apostrophes) || strings.HasSuffix(t.Key, "tun") { // vent'anni, ventun anni
+		_, clipped := numerals()
+		a = Amount{Value: clipped[t.Key]}
+		ok = a.Value > 6
+	}
+	if !ok && t.Capitalised() {
+		a = Amount{Form: Ordinal, Weak: true}
+		a.Value, ok = roman(t.Text)
+	}
+	switch t.Key {
+	case "sei": // or "you are", unless a plural follows
+		a.Weak = !isUnit(r.word(i+1)) && (next.Is(Function) || !strings.HasSuffix(r.word(i+1), "i") && !strings.HasSuffix(r.word(i+1), "e"))
+	case "venti": // or "winds"
+		a.Weak = next.Is(Function) || r.word(i+1) == "" || next.Key == "forti" || r.at(i-1).Key == "forti"
+	case "zero":
+		a.Weak = true
+	case "decine", "centinaia", "migliaia": // decine di migliaia
+		if of := irregulars()[r.word(i+2)]; r.word(i+1) == "di" && of.Bound == Several {
+			a.Value *= of.Value
+			a.First, a.Last = i, i+2
+			return a, true
+		}
+	}
+	a.First, a.Last = i, i
+	return a, ok
+}
+
+// digits reads a number in figures, with its separators and whatever is glued to it.
+func (r reader) digits(i int) (Amount, bool) {
+	a := Amount{First: i, Last: i}
+	whole, suffix := splitDigits(r.at(i).Key)
+	grouped := len(whole) <= 3 && whole != "0"
+	decimals := ""
+	for suffix == "" && decimals == "" && r.at(a.Last+1).Numeric() {
+		gap := r.at(a.Last + 1).Gap
+		group, rest := splitDigits(r.at(a.Last + 1).Key)
+		switch {
+		case grouped && len(group) == 3 && len(whole) < 18 && groupsThousands(gap, group):
+			whole += group
+		case len(group) == 2 && len(whole) <= 2 && (gap == ":" || (gap == "." || gap == ",") && r.tellsTime(i)):
+			a.Form, decimals = Clock, group
+		case gap == "," || gap == ".":
+			decimals = group
+		default:
+			return r.figure(a, whole, "", "")
+		}
+		a.Last, suffix = a.Last+1, rest
+	}
+	return r.figure(a, whole, decimals, suffix)
+}
+
+func groupsThousands(gap, group string) bool {
+	return slices.Contains([]string{".", "'", "’", "\u00a0", "\u202f", "\u2009"}, gap) || gap == " " && group[2] == '0' || gap == "," && group == "000"
+}
+
+func (r reader) tellsTime(i int) bool {
+	return slices.Contains([]string{"ore", "alle", "dalle", "le", "delle"}, r.at(i-1).Key)
+}
+
+func (r reader) figure(a Amount, whole, decimals, suffix string) (Amount, bool) {
+	if len(whole)+len(decimals) > 18 {
+		return a, false // a code, not a quantity
+	}
+	a.Value, _ = strconv.ParseFloat(whole+"."+decimals, 64)
+	switch {
+	case a.Form == Clock:
+		a.Value, a.Step = math.Floor(a.Value), 1
+		a.Other, _ = strconv.ParseFloat(decimals, 64)
+	case decimals != "":
+		a.Step = math.Pow10(-len(decimals))
+	}
+	kind, isSuffix := suffixes[suffix]
+	if next, ok := suffixes[r.at(a.Last+1).Key]; ok && suffix == "" && next.Bound == Exact { // 54 enne, 54-enne
+		kind, isSuffix = next, true
+		a.Last++
+	}
+	switch unit, isUnit := units()[suffix]; {
+	case isSuffix:
+		a.Unit, a.Size, a.Form, a.Bound = kind.Unit, kind.Size, kind.Form, kind.Bound
+	case scales[suffix] > 0 && (suffix != "k" || a.Value > 8): // 4K is a screen
+		a.Step *= scales[suffix]
+		a.Value *= scales[suffix]
+	case isUnit:
+		a.Unit, a.Size = unit.Unit, unit.Size
+	case slices.Contains([]string{"º", "ª", "o", "a", "mo", "ma"}, suffix):
+		a.Form = Ordinal
+	case suffix != "":
+		a.Weak = true // 5G, 3D
+	}
+	return a, true
+}
+
+func splitDigits(key string) (digits, rest string) {
+	rest = strings.TrimLeft(key, "0123456789")
+	return key[:len(key)-len(rest)], rest
+}
