@@ -1,0 +1,85 @@
+package kernel
+
+import "math"
+
+// Panels is the right side of a product. Its columns are stored in groups as
+// wide as the format's tile, word by word, in the order that the kernel reads them.
+type Panels struct {
+	packed
+	// Bias is added to each row of a product. It is as long as whole panels,
+	// and so low past the last column that a softmax ignores the padding.
+	Bias []float32
+
+	format *Format
+	depth  int // words in a column
+	turned Matrix
+}
+
+// PanelsSize is the number of float32 values of memory that Panels of this shape take.
+func (f *Format) PanelsSize(cols, depth int) int {
+	return roundUp(roundUp(cols, f.width)*f.words(depth), cacheLine)
+}
+
+// Reset sizes p for cols columns of depth numbers, in the given memory or, if that is nil, in its own.
+func (p *Panels) Reset(f *Format, cols, depth int, memory []float32) {
+	if memory == nil {
+		memory = resize(p.words.Data, f.PanelsSize(cols, depth))
+	}
+	padded := roundUp(cols, f.width)
+	p.format, p.depth = f, f.words(depth)
+	p.words = Matrix{memory[:f.PanelsSize(cols, depth)], padded / f.width * p.depth, f.width, f.width}
+	p.scales, p.terms, p.Bias = resize(p.scales, padded), resize(p.terms, padded), resize(p.Bias, padded)
+	clear(p.Bias[:cols])
+	for c := cols; c < padded; c++ {
+		p.scales[c], p.Bias[c] = 0, -math.MaxFloat32/1e8
+	}
+}
+
+// Set makes each row of r a column, from first on, which starts a panel.
+func (p *Panels) Set(first int, r *Rows) {
+	copy(p.scales[first:], r.scales)
+	copy(p.terms[first:], r.terms)
+	width := p.format.width
+	for c := 0; c < r.words.Rows; c += width {
+		p.format.rows.transposeAny(p.panel(first+c).words, r.words.RowRange(c, min(width, r.words.Rows-c)))
+	}
+}
+
+// PackColumns sets p to the activations x, followed by rows of zeros up to depth. It overwrites r.
+func (p *Panels) PackColumns(f *Format, x Matrix, depth int, r *Rows) {
+	p.turned.Resize(x.Cols, depth)
+	if x.Rows < depth {
+		clear(p.turned.Data)
+	}
+	f.rows.transposeAny(p.turned, x)
+	r.Pack(f, p.turned)
+	p.Reset(f, x.Cols, depth, nil)
+	p.Set(0, r)
+}
+
+func (p *Panels) panel(first int) packed {
+	width := p.format.width
+	return packed{p.words.RowRange(first/width*p.depth, p.depth), p.scales[first:][:width], p.terms[first:][:width]}
+}
+
+// Multiply sets out to a times out.Cols columns of b, plus their bias. The first one starts a panel.
+func (f *Format) Multiply(out Matrix, a *Rows, b *Panels, first int) {
+	if out.Rows != a.words.Rows || a.words.Cols != b.depth {
+		panic("kernel: shapes do not match")
+	}
+	// The tiles of one panel share the work of prefetching the next.
+	ahead := ceilDiv(4*f.width, ceilDiv(out.Rows, max(f.tileRows, 1)))
+	for c := 0; c < out.Cols; c += f.width {
+		panel, bias := b.panel(first+c), b.Bias[first+c:][:f.width]
+		if c+f.width <= out.Cols {
+			f.multiply(out.ColRange(c, f.width), a.packed, panel, bias, ahead)
+			continue
+		}
+		var whole Matrix // the kernel cannot stop inside a panel; only unusual shapes get here
+		whole.Resize(out.Rows, f.width)
+		f.multiply(whole, a.packed, panel, bias, ahead)
+		for r := range out.Rows {
+			copy(out.Row(r)[c:], whole.Row(r))
+		}
+	}
+}

@@ -1,0 +1,3 @@
+module gattina/tools/kernels
+
+go 1.26.0

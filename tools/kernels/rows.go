@@ -1,0 +1,243 @@
+package main
+
+import (
+	"fmt"
+	"math"
+)
+
+// Minimax fits, highest power first.
+var (
+	// 2^f on [-½, ½], within 3e-6 of itself.
+	exp2Terms = []float32{0.00958287326, 0.0559064813, 0.240240986, 0.693124187, 1}
+	// log₂ Φ(−t) for t ≥ 0, such that t·Φ(−t) is within 6e-7. It falls without bound, as Φ's tail does.
+	tailTerms = []float32{-0.00049161501, 0.00722390538, -0.0522095023, -0.459531756, -1.15102275, -1}
+)
+
+const (
+	maxNorm = 46000
+	tiny    = 1e-18
+	absMask = math.MaxInt32
+)
+
+// rowKernels writes the kernels whose twins have the same names.
+func rowKernels(f *file, m machine) {
+	b := builder{f, m}
+	names := ""
+	for _, k := range []struct {
+		name, parameters string
+		body             func()
+	}{
+		{"gelu", "x Matrix", b.gelu},
+		{"exp", "x Matrix, sums []float32, factor float32", b.exp},
+		{"addNorm", "x, y Matrix, gain, shift []float32, epsilon float32", b.addNorm},
+		{"quantize16", "dst packed, x Matrix, limit float32", b.quantize16},
+		{"quantize8", "dst packed, x Matrix", b.quantize8},
+		{"transpose", "dst, x Matrix", b.transpose},
+	} {
+		f.function(m, k.name+m.name(), k.parameters, k.body)
+		names += fmt.Sprintf("%s: %[1]s%s,\n", k.name, m.name())
+	}
+	fmt.Fprintf(&f.declarations, "\nvar rows%s = rowKernels{\nwidth: %d,\n%s}\n", m.name(), b.block(), names)
+}
+
+func (b builder) polynomial(x vec, terms []float32) vec {
+	p := b.vector()
+	b.unary(move, p, b.float(terms[0]))
+	for _, c := range terms[1:] {
+		b.horner(p, x, b.float(c))
+	}
+	return p
+}
+
+// exp2 returns 2^y for y ≤ 0, and overwrites y.
+func (b builder) exp2(y vec) vec {
+	shifter, whole := b.float(1.5*(1<<23)), b.vector()
+	b.binary(maximum, y, y, b.float(-60))
+	b.binary(add, whole, y, shifter) // y's nearest integer, in the low bits
+	b.scope(func() {
+		rounded := b.vector()
+		b.binary(sub, rounded, whole, shifter)
+		b.binary(sub, y, y, rounded)
+	})
+	p := b.polynomial(y, exp2Terms)
+	b.unary(exponent, whole, whole)
+	b.binary(addInt, p, p, whole)
+	return p
+}
+
+// gelu uses x·Φ(x) = max(x, 0) − |x|·Φ(−|x|).
+func (b builder) gelu() {
+	b.eachRow(func(row reg) {
+		b.eachVector(row, func(h half, p reg) {
+			t := b.vector()
+			b.binary(and, t, h.v, b.constant(absMask))
+			b.binary(maximum, h.v, h.v, b.float(0))
+			b.subProduct(h.v, t, b.exp2(b.polynomial(t, tailTerms)))
+			b.store(p, h.offset, h.v)
+		})
+	})
+}
+
+func (b builder) exp() {
+	sums, factor := b.arg("sums"), b.splatted("factor")
+	b.eachRow(func(row reg) {
+		tops := [2]vec{b.loadedFrom(row, 0), b.loadedFrom(row, 0)}
+		b.eachVector(row, func(h half, _ reg) { b.binary(maximum, tops[h.index], tops[h.index], h.v) })
+		top, sum := b.total(maximum, tops), b.zeros()
+		b.eachVector(row, func(h half, p reg) {
+			b.binary(sub, h.v, h.v, top)
+			b.binary(mul, h.v, h.v, factor)
+			e := b.exp2(h.v)
+			b.binary(add, sum[h.index], sum[h.index], e)
+			b.store(p, h.offset, e)
+		})
+		b.storeOne(sums, b.total(add, sum))
+		b.advance(sums, 4)
+	})
+}
+
+func (b builder) addNorm() {
+	other, epsilon, n := b.arg("y.Data"), b.splatted("epsilon"), b.splatted("x.Cols")
+	b.unary(toFloat, n, n)
+	b.eachRow(func(row reg) {
+		sum, y := b.zeros(), b.clone(other)
+		b.eachVector(row, func(h half, p reg) {
+			b.binary(add, h.v, h.v, b.loadedFrom(y, h.offset))
+			b.binary(add, sum[h.index], sum[h.index], h.v)
+			b.store(p, h.offset, h.v)
+		}, y)
+		mean, squares := b.total(add, sum), b.zeros()
+		b.binary(div, mean, mean, n)
+
+		b.eachVector(row, func(h half, _ reg) {
+			b.binary(sub, h.v, h.v, mean)
+			b.addProduct(squares[h.index], h.v, h.v)
+		})
+		deviation := b.total(add, squares)
+		b.binary(div, deviation, deviation, n)
+		b.binary(add, deviation, deviation, epsilon)
+		b.unary(sqrt, deviation, deviation)
+		scale := b.reciprocal(deviation)
+
+		gain, shift := b.arg("gain"), b.arg("shift")
+		b.eachVector(row, func(h half, p reg) {
+			b.binary(sub, h.v, h.v, mean)
+			b.binary(mul, h.v, h.v, scale)
+			out := b.loadedFrom(shift, h.offset)
+			b.addProduct(out, h.v, b.loadedFrom(gain, h.offset))
+			b.store(p, h.offset, out)
+		}, gain, shift)
+		b.skipRows(other, "y", 1)
+	})
+}
+
+func (b builder) reciprocal(v vec) vec {
+	r := b.vector()
+	b.unary(move, r, b.float(1))
+	b.binary(div, r, r, v)
+	return r
+}
+
+func (b builder) quantize16() {
+	words, scales, perLimit := b.arg("dst.words.Data"), b.arg("dst.scales"), b.reciprocal(b.splatted("limit"))
+	b.eachRow(func(row reg) {
+		tops, squares := b.zeros(), b.zeros()
+		b.eachVector(row, func(h half, _ reg) {
+			b.addProduct(squares[h.index], h.v, h.v)
+			b.binary(and, h.v, h.v, b.constant(absMask))
+			b.binary(maximum, tops[h.index], tops[h.index], h.v)
+		})
+		scale, top := b.total(add, squares), b.total(maximum, tops)
+		b.unary(sqrt, scale, scale)
+		b.binary(mul, scale, scale, b.float(1.0/maxNorm))
+		b.binary(mul, top, top, perLimit)
+		b.binary(maximum, scale, scale, top)
+		inverse, out := b.keepScale(scales, scale), b.clone(words)
+		b.eachBlock(row, func(v [2]vec, _ reg) {
+			b.roundScaled(v, inverse)
+			b.storeInt16(out, v[0], v[1])
+			b.advance(out, 2*b.block())
+		})
+		b.skipRows(words, "dst.words", 1)
+	})
+}
+
+func (b builder) quantize8() {
+	words, scales, terms := b.arg("dst.words.Data"), b.arg("dst.scales"), b.arg("dst.terms")
+	b.eachRow(func(row reg) {
+		lows, highs := b.zeros(), b.zeros()
+		b.eachVector(row, func(h half, _ reg) {
+			b.binary(minimum, lows[h.index], lows[h.index], h.v)
+			b.binary(maximum, highs[h.index], highs[h.index], h.v)
+		})
+		low, scale := b.total(minimum, lows), b.total(maximum, highs)
+		b.binary(sub, scale, scale, low)
+		b.binary(mul, scale, scale, b.float(1.0/255))
+		inverse, out := b.keepScale(scales, scale), b.clone(words)
+
+		shift, term := lows[1], highs[1] // subtracting shift takes low to -128
+		b.binary(mul, shift, low, inverse)
+		b.unary(toInt, shift, shift)
+		b.binary(addInt, shift, shift, b.constant(128))
+		b.unary(move, term, b.constant(uint32(b.byteOffset())))
+		b.binary(subInt, term, term, shift)
+		b.storeOne(terms, term)
+		b.advance(terms, 4)
+
+		b.eachBlock(row, func(v [2]vec, _ reg) {
+			b.roundScaled(v, inverse)
+			b.binary(subInt, v[0], v[0], shift)
+			b.binary(subInt, v[1], v[1], shift)
+			b.storeInt8(out, v[0], v[1])
+			b.advance(out, b.block())
+		})
+		b.skipRows(words, "dst.words", 1)
+	})
+}
+
+// keepScale stores a row's scale, and returns its reciprocal.
+func (b builder) keepScale(scales reg, scale vec) vec {
+	b.binary(maximum, scale, scale, b.float(tiny))
+	b.storeOne(scales, scale)
+	b.advance(scales, 4)
+	return b.reciprocal(scale)
+}
+
+func (b builder) roundScaled(block [2]vec, factor vec) {
+	for _, v := range block {
+		b.binary(mul, v, v, factor)
+		b.unary(toInt, v, v)
+	}
+}
+
+// transpose turns blocks of 4 × 4 with two rounds of a perfect shuffle.
+func (b builder) transpose() {
+	row, col := b.arg("x.Data"), b.arg("dst.Data")
+	down, across := b.arg("x.Stride"), b.arg("dst.Stride")
+	b.repeat("x.Rows", 4, func() {
+		from, to := b.clone(row), b.clone(col)
+		b.repeat("x.Cols", 4, func() {
+			var v, next [4]vec
+			p := b.clone(from)
+			for i := range v {
+				v[i], next[i] = b.vector(), b.vector()
+				b.loadFour(v[i], p)
+				b.advanceBy(p, down, 4)
+			}
+			for range 2 {
+				for i := range 2 {
+					b.binary(zipLow, next[2*i], v[i], v[i+2])
+					b.binary(zipHigh, next[2*i+1], v[i], v[i+2])
+				}
+				v, next = next, v
+			}
+			for i := range v {
+				b.storeFour(to, v[i])
+				b.advanceBy(to, across, 4)
+			}
+			b.advance(from, 16)
+		})
+		b.skipRows(row, "x", 4)
+		b.advance(col, 16)
+	})
+}
