@@ -59,3 +59,6 @@ func (p *Pool) acquire(ctx context.Context) error {
 }
 
 func (p *Pool) release() { p.threads.Release(1) }
+
+// wait is acquire for a caller that cannot be cancelled, and so cannot fail.
+func (p *Pool) wait() { _ = p.acquire(context.Background()) }
