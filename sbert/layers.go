@@ -1,0 +1,81 @@
+package sbert
+
+import (
+	"math"
+
+	"gattina/internal/weights"
+)
+
+// A layer is a step after pooling. It may overwrite its input.
+type layer func(x []float32) []float32
+
+// mean averages the rows of states, each width long.
+func mean(states []float32, width int) []float32 {
+	sum := make([]float32, width)
+	share := float32(width) / float32(len(states))
+	for ; len(states) > 0; states = states[width:] {
+		for i, v := range states[:len(sum)] {
+			sum[i] += v
+		}
+	}
+	for i := range sum {
+		sum[i] *= share
+	}
+	return sum
+}
+
+// loadLinear reads a torch.nn.Linear.
+func loadLinear(w *weights.File, name string, in, out int, biased bool) (layer, error) {
+	matrix, err := w.Read(name+".weight", out, in)
+	if err != nil {
+		return nil, err
+	}
+	bias := make([]float32, out)
+	if biased {
+		if bias, err = w.Read(name+".bias", out); err != nil {
+			return nil, err
+		}
+	}
+	return func(x []float32) []float32 {
+		y := make([]float32, out)
+		for i := range y {
+			y[i] = float32(dot(matrix[i*in:][:in], x)) + bias[i]
+		}
+		return y
+	}, nil
+}
+
+func tanh(x []float32) []float32 {
+	for i, v := range x {
+		x[i] = float32(math.Tanh(float64(v)))
+	}
+	return x
+}
+
+func normalize(x []float32) []float32 {
+	length := max(math.Sqrt(dot(x, x)), 1e-12) // PyTorch's floor
+	for i, v := range x {
+		x[i] = float32(float64(v) / length)
+	}
+	return x
+}
+
+func dot(a, b []float32) (sum float64) {
+	for i, v := range b[:len(a)] {
+		sum += float64(a[i]) * float64(v)
+	}
+	return sum
+}
+
+// Cosine returns the cosine of the angle between two embeddings, from -1 to 1,
+// or 0 if either is all zeros. It panics if their lengths differ.
+func Cosine(a, b []float32) float64 {
+	if len(a) != len(b) {
+		panic("sbert: Cosine of vectors of different lengths")
+	}
+	lengths := math.Sqrt(dot(a, a) * dot(b, b))
+	if lengths == 0 {
+		return 0
+	}
+	return max(-1, min(1, dot(a, b)/lengths))
+}
