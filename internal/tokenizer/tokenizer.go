@@ -69,3 +69,21 @@ func (t *Tokenizer) Size() int { return t.size }
 // MaxLength is the folder's model_max_length, which counts the tokens of
 // [Tokenizer.Wrap]. It is math.MaxInt32 where the folder sets no limit.
 func (t *Tokenizer) MaxLength() int { return t.maxLength }
+
+// LowerCased returns a tokenizer that first lower-cases all but typed special
+// tokens, as do_lower_case in sentence_bert_config.json asks.
+func (t *Tokenizer) LowerCased() *Tokenizer {
+	lower := *t
+	lower.scheme, lower.normalized = lowerCased{t.scheme}, addedTokens{}
+	for _, added := range slices.Concat(t.normalized.byFirstByte[:]...) {
+		lower.normalized.add(toLower(added.text), added.id)
+	}
+	return &lower
+}
+
+type lowerCased struct{ scheme }
+
+func (l lowerCased) normalize(text string) string { return l.scheme.normalize(toLower(text)) }
+
+// toLower minds İ, the one letter whose lower case is two characters.
+func toLower(text string) string { return strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307")) }

@@ -39,8 +39,7 @@ func (w *wordPiece) normalize(text string) string {
 		text = strings.Map(dropAccent, norm.NFD.String(text))
 	}
 	if w.lowerCase {
-		// İ is the one letter whose lower case is two characters.
-		text = strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307"))
+		text = toLower(text)
 	}
 	return text
 }
