@@ -15,6 +15,7 @@ import (
 
 	"gattina/internal/bert"
 	"gattina/internal/cache"
+	"gattina/internal/checksum"
 	"gattina/internal/tokenizer"
 	"gattina/internal/weights"
 )
@@ -174,12 +175,12 @@ func (n *network) forward(ctx context.Context, seqs [][]int32) ([][]float32, err
 }
 
 func (n *network) hash() (string, error) {
-	sum, err := hashFile(n.weights.Path())
+	sum, err := checksum.File(n.weights.Path())
 	if err != nil {
 		return "", err
 	}
 	for _, path := range n.layerFiles {
-		next, err := hashFile(path)
+		next, err := checksum.File(path)
 		if err != nil {
 			return "", err
 		}

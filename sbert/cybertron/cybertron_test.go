@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"gattina/hub"
+	"gattina/internal/testenv"
 	"gattina/internal/testmodels"
 	"gattina/sbert"
 )
@@ -30,6 +32,14 @@ func TestTinyModelsMatchPyTorch(t *testing.T) {
 	for name, count := range map[string]int{"bert": 11, "bert-cls": 10, "unigram": 12, "xlmr": 10, "bf16": 12, "bin-legacy": 12} {
 		assertMatchesPyTorch(t, testmodels.Folder(t, name), name, texts[:count])
 	}
+}
+
+func TestRealModelMatchesPyTorch(t *testing.T) {
+	testenv.RealModels(t)
+	const id = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+	folder, err := hub.Fetch(t.Context(), hub.Model{ID: id}, hub.Options{})
+	require.NoError(t, err)
+	assertMatchesPyTorch(t, folder, id, testmodels.Texts(t)[:11])
 }
 
 func TestOneLogitIsNotSquashed(t *testing.T) {
