@@ -100,10 +100,9 @@ func (p *pass) dropUnwanted(batch []sequence) {
 	p.x = p.x.RowRange(0, kept)
 }
 
-// Rows in a task: as many as stay in the core's own cache while the weights stream past.
 const (
-	blockRows = 96
-	queryRows = 16
+	blockRows   = 96   // as many as stay in a core's own cache while the weights stream past
+	blockScores = 4096 // attention scores that stay in its first-level cache
 )
 
 // project sets out to the linear layer's output for in, through activate unless that is nil.
@@ -135,7 +134,7 @@ func (p *pass) project(out *kernel.Matrix, l *linear, in kernel.Matrix, activate
 
 // attend sets out to softmax(QKᵀ/√d)·V, for each sequence and head.
 func (p *pass) attend(out *kernel.Matrix, qkv kernel.Matrix) {
-	c, f := p.config, &p.kernels.Attention
+	c := p.config
 	size := c.Hidden / c.Heads
 	factor := float32(1 / math.Sqrt(float64(size)))
 	out.Resize(p.x.Rows, c.Hidden)
@@ -145,12 +144,14 @@ func (p *pass) attend(out *kernel.Matrix, qkv kernel.Matrix) {
 			return qkv.RowRange(span.firstKey, span.keys).ColRange(n*c.Hidden+head, size)
 		}
 		q, k, v := part(0), part(1), part(2)
+		f := p.kernels.Attention(span.keys)
 		padded := ceilDiv(span.keys, f.Width()) * f.Width()
 
 		s.rows.Pack(f, k)
 		s.keys.Reset(f, span.keys, size, nil)
 		s.keys.Set(0, &s.rows)
-		s.values.PackColumns(f, v, padded, &s.rows)
+		s.values.PackColumns(f, v, padded)
+		queryRows := max(blockScores/padded&^7, 16)
 		for first := 0; first < span.queries; first += queryRows {
 			n := min(queryRows, span.queries-first)
 			s.floats.Resize(n, padded)

@@ -71,11 +71,17 @@ func (f *Format) words(n int) int { return roundUp(f.filled(n), f.step) }
 // Rows is the left side of a product. Its zero value is ready to use, and its memory is reused.
 type Rows struct {
 	packed
-	sums []float32
+	memory Matrix
+	sums   []float32
 }
 
-// Pack sets r to the activations x.
+// Pack sets r to the activations x, which must not change while r is in use.
 func (r *Rows) Pack(f *Format, x Matrix) {
+	if f.numbers == float32s && x.Cols%f.step == 0 {
+		r.words, r.scales = x, resize(r.scales, x.Rows)
+		fill(r.scales, 1)
+		return
+	}
 	r.reset(f, x)
 	k := f.rows.forLength(x.Cols)
 	switch f.numbers {
@@ -116,7 +122,8 @@ func (r *Rows) PackSoftmax(f *Format, x Matrix, factor float32) {
 
 // reset sizes r for x, and zeroes the padding after each vector.
 func (r *Rows) reset(f *Format, x Matrix) {
-	r.words.Resize(x.Rows, f.words(x.Cols))
+	r.memory.Resize(x.Rows, f.words(x.Cols))
+	r.words = r.memory
 	r.scales, r.terms = resize(r.scales, x.Rows), resize(r.terms, x.Rows)
 	if filled := f.filled(x.Cols); filled < r.words.Cols || x.Cols%4 != 0 {
 		for i := range x.Rows {
@@ -125,8 +132,8 @@ func (r *Rows) reset(f *Format, x Matrix) {
 	}
 }
 
-// works reports whether f gets one tile of a product right.
-func (f *Format) works() bool {
+// broken reports whether f gets one tile of a product wrong. Small integers make float32 exact too.
+func (f *Format) broken() bool {
 	var x, out Matrix
 	x.Resize(f.width, 2*f.width)
 	for i := range x.Data {
@@ -144,5 +151,5 @@ func (f *Format) works() bool {
 	out.Resize(6, f.width)
 	f.Multiply(out.RowRange(0, 3), &a, &b, 0)
 	twin.Multiply(out.RowRange(3, 3), &a, &b, 0)
-	return slices.Equal(out.Data[:3*out.Stride], out.Data[3*out.Stride:])
+	return !slices.Equal(out.Data[:3*out.Stride], out.Data[3*out.Stride:])
 }

@@ -5,29 +5,33 @@
 // Every result depends only on its own row and column, never on the rest of a matrix.
 package kernel
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 //go:generate go run -C ../../tools/kernels . ../../internal/kernel
 
 // A Set is the kernels of one kind of CPU.
 type Set struct {
 	Name string
-	// Accurate and Fast are the formats for weights, and Attention is the one
-	// for products of two activations, which are short and cannot bear int8.
-	Accurate, Fast, Attention Format
+	// Accurate and Fast are the formats for weights.
+	Accurate, Fast Format
 
-	rows *rowKernels
+	floats, longAttention Format
+	rows                  *rowKernels
 }
 
 // rowKernels are the kernels other than multiplication.
 type rowKernels struct {
-	width      int // they take rows whose length is a multiple of this
-	gelu       func(x Matrix)
-	exp        func(x Matrix, sums []float32, factor float32)
-	addNorm    func(x, y Matrix, gain, shift []float32, epsilon float32)
-	quantize16 func(dst packed, x Matrix, limit float32)
-	quantize8  func(dst packed, x Matrix)
-	transpose  func(dst, x Matrix) // sides are multiples of transposeBlock
+	width           int // they take rows whose length is a multiple of this
+	gelu            func(x Matrix)
+	exp             func(x Matrix, sums []float32, factor float32)
+	addNorm         func(x, y Matrix, gain, shift []float32, epsilon float32)
+	quantize16      func(dst packed, x Matrix, limit float32)
+	quantizeColumns func(dst packed, x Matrix) // as wide as a panel
+	quantize8       func(dst packed, x Matrix)
+	transpose       func(dst, x Matrix) // sides are multiples of transposeBlock
 }
 
 const transposeBlock = 4
@@ -40,26 +44,42 @@ func (k *rowKernels) forLength(n int) *rowKernels {
 	return &twins
 }
 
-func newSet(name string, rows *rowKernels, accurate, fast, attention Format) *Set {
-	accurate.rows, fast.rows, attention.rows = rows, rows, rows
-	return &Set{name, accurate, fast, attention, rows}
+func newSet(name string, rows *rowKernels, floats, accurate, fast, longAttention Format) *Set {
+	s := &Set{name, accurate, fast, floats, longAttention, rows}
+	for _, f := range s.formats() {
+		f.rows = rows
+	}
+	return s
+}
+
+func (s *Set) formats() []*Format {
+	return []*Format{&s.Accurate, &s.Fast, &s.floats, &s.longAttention}
 }
 
 // Available returns the sets that this CPU can run, fastest first. The last one is plain Go.
 func Available() []*Set {
 	gonum := Format{numbers: float32s, width: 32, step: 1, multiply: multiplyFloat32}
-	return append(assemblySets(), newSet("portable", &twins, gonum, gonum, gonum))
+	return append(assemblySets(), newSet("portable", &twins, gonum, gonum, gonum, gonum))
 }
 
 // Best returns the fastest set whose products agree with plain arithmetic,
 // since emulators and hypervisors sometimes claim instructions that they get wrong.
 var Best = sync.OnceValue(func() *Set {
 	sets := Available()
-	for len(sets) > 1 && !(sets[0].Accurate.works() && sets[0].Fast.works() && sets[0].Attention.works()) {
+	for len(sets) > 1 && slices.ContainsFunc(sets[0].formats(), (*Format).broken) {
 		sets = sets[1:]
 	}
 	return sets[0]
 })
+
+// Attention returns the format for products of two activations, which cannot bear int8.
+// In a short sequence, quantising costs more than it saves.
+func (s *Set) Attention(tokens int) *Format {
+	if tokens <= 2*s.floats.width {
+		return &s.floats
+	}
+	return &s.longAttention
+}
 
 // GELU replaces each x with x·Φ(x).
 func (s *Set) GELU(x Matrix) { s.rows.forLength(x.Cols).gelu(x) }

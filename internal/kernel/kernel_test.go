@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -52,8 +53,8 @@ func eachSet(t *testing.T, test func(t *testing.T, s *Set)) {
 
 func eachFormat(t *testing.T, test func(t *testing.T, f *Format)) {
 	eachSet(t, func(t *testing.T, s *Set) {
-		for name, f := range map[string]*Format{"accurate": &s.Accurate, "fast": &s.Fast, "attention": &s.Attention} {
-			t.Run(name, func(t *testing.T) { test(t, f) })
+		for i, f := range s.formats() {
+			t.Run(strconv.Itoa(i), func(t *testing.T) { test(t, f) })
 		}
 	})
 }
@@ -200,6 +201,28 @@ func TestQuantizersAgreeWithTwins(t *testing.T) {
 	})
 }
 
+func TestPackColumnsEqualsPackingTheTranspose(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set) {
+		for _, f := range []*Format{&s.floats, &s.longAttention} {
+			var a Rows
+			var b Panels
+			for _, size := range [][2]int{{32, 64}, {1, 32}, {17, 32}, {6, 45}} {
+				x, v := random(1, 9, size[0], 1), random(2, size[0], size[1], 0.2)
+				turned, got, want := random(3, v.Cols, v.Rows, 1), random(4, 9, v.Cols, 1), random(4, 9, v.Cols, 1)
+				transpose(turned.Matrix, v.Matrix)
+				product(f, want.Matrix, x.Matrix, turned.Matrix)
+				b.PackColumns(f, v.Matrix, v.Rows)
+				for c := range v.Cols {
+					b.Bias[c] = float32(c)
+				}
+				a.Pack(f, x.Matrix)
+				f.Multiply(got.Matrix, &a, &b, 0)
+				requireClose(t, want, got, 1e-4)
+			}
+		}
+	})
+}
+
 func TestTranspose(t *testing.T) {
 	eachSet(t, func(t *testing.T, s *Set) {
 		for _, size := range [][2]int{{1, 1}, {4, 4}, {17, 32}, {32, 6}, {12, 20}} {
@@ -217,13 +240,13 @@ func TestTheFastestSetPassesItsCheckAndAWrongKernelDoesNot(t *testing.T) {
 	t.Log("kernels:", Best().Name)
 	require.Equal(t, Available()[0].Name, Best().Name)
 	eachFormat(t, func(t *testing.T, f *Format) {
-		require.True(t, f.works())
+		require.False(t, f.broken())
 		wrong := *f
 		wrong.multiply = func(out Matrix, a, b packed, bias []float32, ahead int) {
 			f.multiply(out, a, b, bias, ahead)
 			out.Row(1)[2]++
 		}
-		require.False(t, wrong.works())
+		require.True(t, wrong.broken())
 	})
 }
 

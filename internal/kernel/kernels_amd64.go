@@ -17,20 +17,29 @@ func addNormAVX2(x, y Matrix, gain, shift []float32, epsilon float32)
 func quantize16AVX2(dst packed, x Matrix, limit float32)
 
 //go:noescape
+func quantizeColumnsAVX2(dst packed, x Matrix)
+
+//go:noescape
 func quantize8AVX2(dst packed, x Matrix)
 
 //go:noescape
 func transposeAVX2(dst, x Matrix)
 
 var rowsAVX2 = rowKernels{
-	width:      16,
-	gelu:       geluAVX2,
-	exp:        expAVX2,
-	addNorm:    addNormAVX2,
-	quantize16: quantize16AVX2,
-	quantize8:  quantize8AVX2,
-	transpose:  transposeAVX2,
+	width:           16,
+	gelu:            geluAVX2,
+	exp:             expAVX2,
+	addNorm:         addNormAVX2,
+	quantize16:      quantize16AVX2,
+	quantizeColumns: quantizeColumnsAVX2,
+	quantize8:       quantize8AVX2,
+	transpose:       transposeAVX2,
 }
+
+//go:noescape
+func multiplyFloat32AVX2(out Matrix, a, b packed, bias []float32, ahead int)
+
+var float32AVX2 = Format{numbers: float32s, width: 16, step: 2, tileRows: 6, multiply: multiplyFloat32AVX2}
 
 //go:noescape
 func multiplyInt16AVX2(out Matrix, a, b packed, bias []float32, ahead int)
@@ -65,20 +74,29 @@ func addNormAVX512(x, y Matrix, gain, shift []float32, epsilon float32)
 func quantize16AVX512(dst packed, x Matrix, limit float32)
 
 //go:noescape
+func quantizeColumnsAVX512(dst packed, x Matrix)
+
+//go:noescape
 func quantize8AVX512(dst packed, x Matrix)
 
 //go:noescape
 func transposeAVX512(dst, x Matrix)
 
 var rowsAVX512 = rowKernels{
-	width:      32,
-	gelu:       geluAVX512,
-	exp:        expAVX512,
-	addNorm:    addNormAVX512,
-	quantize16: quantize16AVX512,
-	quantize8:  quantize8AVX512,
-	transpose:  transposeAVX512,
+	width:           32,
+	gelu:            geluAVX512,
+	exp:             expAVX512,
+	addNorm:         addNormAVX512,
+	quantize16:      quantize16AVX512,
+	quantizeColumns: quantizeColumnsAVX512,
+	quantize8:       quantize8AVX512,
+	transpose:       transposeAVX512,
 }
+
+//go:noescape
+func multiplyFloat32AVX512(out Matrix, a, b packed, bias []float32, ahead int)
+
+var float32AVX512 = Format{numbers: float32s, width: 32, step: 2, tileRows: 8, multiply: multiplyFloat32AVX512}
 
 //go:noescape
 func multiplyInt16AVX512(out Matrix, a, b packed, bias []float32, ahead int)

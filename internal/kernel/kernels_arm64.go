@@ -17,19 +17,23 @@ func addNormNEON(x, y Matrix, gain, shift []float32, epsilon float32)
 func quantize16NEON(dst packed, x Matrix, limit float32)
 
 //go:noescape
+func quantizeColumnsNEON(dst packed, x Matrix)
+
+//go:noescape
 func quantize8NEON(dst packed, x Matrix)
 
 //go:noescape
 func transposeNEON(dst, x Matrix)
 
 var rowsNEON = rowKernels{
-	width:      8,
-	gelu:       geluNEON,
-	exp:        expNEON,
-	addNorm:    addNormNEON,
-	quantize16: quantize16NEON,
-	quantize8:  quantize8NEON,
-	transpose:  transposeNEON,
+	width:           8,
+	gelu:            geluNEON,
+	exp:             expNEON,
+	addNorm:         addNormNEON,
+	quantize16:      quantize16NEON,
+	quantizeColumns: quantizeColumnsNEON,
+	quantize8:       quantize8NEON,
+	transpose:       transposeNEON,
 }
 
 //go:noescape

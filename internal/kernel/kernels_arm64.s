@@ -427,6 +427,119 @@ loop3:
 	BGT loop1
 	RET
 
+// func quantizeColumnsNEON(dst packed, x Matrix)
+TEXT ·quantizeColumnsNEON(SB), NOSPLIT, $0-144
+	MOVD $0x7fffffff, R0
+	VDUP R0, V31.S4
+	MOVD $0x38000100, R0
+	VDUP R0, V30.S4
+	MOVD $0x37b65c6d, R0
+	VDUP R0, V29.S4
+	MOVD $0x219392ef, R0
+	VDUP R0, V28.S4
+	MOVD $0x3f800000, R0
+	VDUP R0, V27.S4
+	MOVD $0x0000ffff, R0
+	VDUP R0, V26.S4
+	MOVD $0x00010000, R0
+	VDUP R0, V25.S4
+	MOVD dst_scales_base+48(FP), R0
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	MOVD x_Data_base+96(FP), R1
+	MOVD x_Rows+120(FP), R2
+
+loop1:
+	FMOVQ 0(R1), F4
+	WORD $0x4e24cc82 // FMLA V2, V4, V4
+	WORD $0x4e3f1c84 // AND V4, V4, V31
+	WORD $0x4e24f400 // FMAX V0, V0, V4
+	FMOVQ 16(R1), F5
+	WORD $0x4e25cca3 // FMLA V3, V5, V5
+	WORD $0x4e3f1ca5 // AND V5, V5, V31
+	WORD $0x4e25f421 // FMAX V1, V1, V5
+	MOVD x_Stride+136(FP), R3
+	ADD R3<<2, R1
+	SUBS $1, R2
+	BGT loop1
+	WORD $0x6ea1f842 // FSQRT V2, V2
+	WORD $0x6e3ddc42 // FMUL V2, V2, V29
+	WORD $0x6e3edc00 // FMUL V0, V0, V30
+	WORD $0x4e20f442 // FMAX V2, V2, V0
+	WORD $0x4e3cf442 // FMAX V2, V2, V28
+	FMOVQ F2, 0(R0)
+	VMOV V27.B16, V4.B16
+	WORD $0x6e22fc84 // FDIV V4, V4, V2
+	MOVD x_Data_base+96(FP), R2
+	MOVD dst_words_Data_base+0(FP), R3
+	MOVD x_Rows+120(FP), R4
+
+pair2:
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	FMOVQ 0(R2), F5
+	MOVD x_Stride+136(FP), R5
+	ADD R5<<2, R2
+	CMP $2, R4
+	BLT alone3
+	FMOVQ 0(R2), F6
+	MOVD x_Stride+136(FP), R5
+	ADD R5<<2, R2
+
+alone3:
+	WORD $0x6e24dca5 // FMUL V5, V5, V4
+	WORD $0x4e21a8a5 // FCVTNS V5, V5
+	WORD $0x6e24dcc6 // FMUL V6, V6, V4
+	WORD $0x4e21a8c6 // FCVTNS V6, V6
+	WORD $0x4e3a1ca5 // AND V5, V5, V26
+	WORD $0x4eb99cc6 // MUL V6, V6, V25
+	WORD $0x4ea684a5 // ADD V5, V5, V6
+	FMOVQ F5, 0(R3)
+	MOVD dst_words_Stride+40(FP), R5
+	ADD R5<<2, R3
+	SUBS $2, R4
+	BGT pair2
+	WORD $0x6ea1f863 // FSQRT V3, V3
+	WORD $0x6e3ddc63 // FMUL V3, V3, V29
+	WORD $0x6e3edc21 // FMUL V1, V1, V30
+	WORD $0x4e21f463 // FMAX V3, V3, V1
+	WORD $0x4e3cf463 // FMAX V3, V3, V28
+	FMOVQ F3, 16(R0)
+	VMOV V27.B16, V4.B16
+	WORD $0x6e23fc84 // FDIV V4, V4, V3
+	MOVD x_Data_base+96(FP), R2
+	MOVD dst_words_Data_base+0(FP), R3
+	MOVD x_Rows+120(FP), R4
+
+pair4:
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	FMOVQ 16(R2), F5
+	MOVD x_Stride+136(FP), R5
+	ADD R5<<2, R2
+	CMP $2, R4
+	BLT alone5
+	FMOVQ 16(R2), F6
+	MOVD x_Stride+136(FP), R5
+	ADD R5<<2, R2
+
+alone5:
+	WORD $0x6e24dca5 // FMUL V5, V5, V4
+	WORD $0x4e21a8a5 // FCVTNS V5, V5
+	WORD $0x6e24dcc6 // FMUL V6, V6, V4
+	WORD $0x4e21a8c6 // FCVTNS V6, V6
+	WORD $0x4e3a1ca5 // AND V5, V5, V26
+	WORD $0x4eb99cc6 // MUL V6, V6, V25
+	WORD $0x4ea684a5 // ADD V5, V5, V6
+	FMOVQ F5, 16(R3)
+	MOVD dst_words_Stride+40(FP), R5
+	ADD R5<<2, R3
+	SUBS $2, R4
+	BGT pair4
+	RET
+
 // func quantize8NEON(dst packed, x Matrix)
 TEXT ·quantize8NEON(SB), NOSPLIT, $0-144
 	MOVD $0x3b808081, R0

@@ -1,7 +1,5 @@
 package kernel
 
-import "math"
-
 // Panels is the right side of a product. Its columns are stored in groups as
 // wide as the format's tile, word by word, in the order that the kernel reads them.
 type Panels struct {
@@ -12,7 +10,6 @@ type Panels struct {
 
 	format *Format
 	depth  int // words in a column
-	turned Matrix
 }
 
 // PanelsSize is the number of float32 values of memory that Panels of this shape take.
@@ -30,8 +27,10 @@ func (p *Panels) Reset(f *Format, cols, depth int, memory []float32) {
 	p.words = Matrix{memory[:f.PanelsSize(cols, depth)], padded / f.width * p.depth, f.width, f.width}
 	p.scales, p.terms, p.Bias = resize(p.scales, padded), resize(p.terms, padded), resize(p.Bias, padded)
 	clear(p.Bias[:cols])
-	for c := cols; c < padded; c++ {
-		p.scales[c], p.Bias[c] = 0, -math.MaxFloat32/1e8
+	clear(p.scales[cols:])
+	fill(p.Bias[cols:], -1e30)
+	if cols < padded {
+		clear(p.panel(padded - f.width).words.Data) // what another format left there may read as NaN
 	}
 }
 
@@ -45,16 +44,27 @@ func (p *Panels) Set(first int, r *Rows) {
 	}
 }
 
-// PackColumns sets p to the activations x, followed by rows of zeros up to depth. It overwrites r.
-func (p *Panels) PackColumns(f *Format, x Matrix, depth int, r *Rows) {
-	p.turned.Resize(x.Cols, depth)
-	if x.Rows < depth {
-		clear(p.turned.Data)
-	}
-	f.rows.transposeAny(p.turned, x)
-	r.Pack(f, p.turned)
+// PackColumns sets p to the activations x, followed by rows of zeros up to depth. f is a format for attention.
+func (p *Panels) PackColumns(f *Format, x Matrix, depth int) {
 	p.Reset(f, x.Cols, depth, nil)
-	p.Set(0, r)
+	for c := 0; c < x.Cols; c += f.width {
+		panel, columns := p.panel(c), x.ColRange(c, min(f.width, x.Cols-c))
+		clear(panel.words.Data[f.filled(x.Rows)*f.width:])
+		if f.numbers == int16s {
+			f.rows.forLength(columns.Cols).quantizeColumns(panel, columns)
+			continue
+		}
+		for r := range x.Rows {
+			copy(panel.words.Row(r), columns.Row(r))
+		}
+		fill(panel.scales[:columns.Cols], 1)
+	}
+}
+
+func fill(values []float32, v float32) {
+	for i := range values {
+		values[i] = v
+	}
 }
 
 func (p *Panels) panel(first int) packed {

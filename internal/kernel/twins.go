@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
-var twins = rowKernels{1, gelu, exp, addNorm, quantize16, quantize8, transpose}
+var twins = rowKernels{1, gelu, exp, addNorm, quantize16, quantizeColumns, quantize8, transpose}
 
 // tiny keeps the scale of an all-zero vector finite.
 const tiny = 1e-18
@@ -63,13 +63,31 @@ func quantize16(dst packed, x Matrix, limit float32) {
 		for _, v := range x.Row(r) {
 			top, squares = max(top, v, -v), squares+v*v
 		}
-		dst.scales[r] = max(sqrt(squares)/maxNorm, top/limit, tiny)
+		dst.scales[r] = scale16(squares, top, limit)
 		q := as[int16](dst.words.Row(r))
 		for c, v := range x.Row(r) {
 			q[c] = int16(round(v / dst.scales[r]))
 		}
 	}
 }
+
+// quantizeColumns is quantize16 for the columns of one panel.
+func quantizeColumns(dst packed, x Matrix) {
+	for c := range x.Cols {
+		var top, squares float32
+		for r := range x.Rows {
+			v := x.Row(r)[c]
+			top, squares = max(top, v, -v), squares+v*v
+		}
+		dst.scales[c] = scale16(squares, top, math.MaxInt16)
+		as[int16](dst.words.Row((x.Rows - 1) / 2))[2*c+1] = 0
+		for r := range x.Rows {
+			as[int16](dst.words.Row(r / 2))[2*c+r%2] = int16(round(x.Row(r)[c] / dst.scales[c]))
+		}
+	}
+}
+
+func scale16(squares, top, limit float32) float32 { return max(sqrt(squares)/maxNorm, top/limit, tiny) }
 
 // quantize8 rounds each row to bytes. Its term is the byte that stands for zero.
 func quantize8(dst packed, x Matrix) {

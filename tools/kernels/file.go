@@ -6,12 +6,13 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 )
 
 // A file collects the assembly and the Go declarations of one architecture.
 type file struct {
-	code, data, declarations strings.Builder
+	functions, data, declarations strings.Builder
 
 	types     *types.Package
 	constants map[uint32]bool
@@ -20,6 +21,7 @@ type file struct {
 
 // A frame is the state of the function being written.
 type frame struct {
+	prologue, code   strings.Builder
 	labels           int
 	arguments        map[string]int // offsets, by the names that go vet expects
 	vectors, scalars int            // registers in use
@@ -50,9 +52,9 @@ func (f *file) function(m machine, name, parameters string, body func()) {
 		size = f.layOut(p.Name(), p.Type(), size)
 	}
 	fmt.Fprintf(&f.declarations, "\n//go:noescape\nfunc %s(%s)\n", name, parameters)
-	fmt.Fprintf(&f.code, "\n// func %s(%s)\nTEXT ·%[1]s(SB), NOSPLIT, $0-%[3]d\n", name, parameters, size)
 	body()
 	m.leave()
+	fmt.Fprintf(&f.functions, "\n// func %s(%s)\nTEXT ·%[1]s(SB), NOSPLIT, $0-%[3]d\n%s%s", name, parameters, size, &f.prologue, &f.code)
 }
 
 // layOut records where an argument lies, and returns the next offset. Only a last one may be a float32.
@@ -96,6 +98,24 @@ func (f *file) newLabel(purpose string) string {
 }
 
 func (f *file) place(label string) { fmt.Fprintf(&f.code, "\n%s:\n", label) }
+
+// Vectors take the registers from the first up, and constants from the last of 32 down.
+func (f *file) takeVector(registers int) int {
+	f.mostVectors = max(f.mostVectors, f.vectors+1)
+	return take(&f.vectors, registers-len(f.loaded))
+}
+
+// hold returns the register of a constant. The prologue fills it with load, a format of the bits and the register.
+func (f *file) hold(bits uint32, load string) int {
+	if !slices.Contains(f.loaded, bits) {
+		fmt.Fprintf(&f.prologue, load, bits, 31-len(f.loaded))
+		f.loaded = append(f.loaded, bits)
+	}
+	if f.mostVectors+len(f.loaded) > 32 {
+		panic("out of registers")
+	}
+	return 31 - slices.Index(f.loaded, bits)
+}
 
 // take returns the next free one of limit registers.
 func take(used *int, limit int) int {

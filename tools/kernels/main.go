@@ -29,6 +29,7 @@ func describeAMD64(f *file) {
 	avx2, avx512 := &x86{f, 8}, &x86{f, 16}
 	for _, m := range []*x86{avx2, avx512} {
 		rowKernels(f, m)
+		multiply(f, m, m.plain("float32"+m.name(), "float32s", m.addProduct))
 		multiply(f, m, m.int16s())
 		multiply(f, m, m.narrowInt8s())
 		multiply(f, m, m.vnni("int16", "VPDPWSSD"))
@@ -59,5 +60,5 @@ func generate(folder, arch string, describe func(*file)) error {
 	if err := os.WriteFile(base+".go", declarations, 0o644); err != nil {
 		return err
 	}
-	return os.WriteFile(base+".s", fmt.Appendf(nil, "%s#include \"textflag.h\"\n%s\n%s", header, &f.code, &f.data), 0o644)
+	return os.WriteFile(base+".s", fmt.Appendf(nil, "%s#include \"textflag.h\"\n%s\n%s", header, &f.functions, &f.data), 0o644)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -36,20 +35,7 @@ func (m *neon) name() string  { return "NEON" }
 func (m *neon) lanes() int    { return 4 }
 func (m *neon) tileRows() int { return 8 }
 
-// leave also loads the function's constants, which are known only now, before its first instruction.
-func (m *neon) leave() {
-	m.emit("RET")
-	code := m.code.String()
-	text := strings.LastIndex(code, "\nTEXT ") + 1
-	body := text + strings.Index(code[text:], "\n") + 1
-	m.code.Reset()
-	m.code.WriteString(code[:body])
-	for i, bits := range m.loaded {
-		m.emit("MOVD $0x%08x, R0", bits)
-		m.emit("VDUP R0, V%d.S4", 31-i)
-	}
-	m.code.WriteString(code[body:])
-}
+func (m *neon) leave() { m.emit("RET") }
 
 // R16 and up belong to the linker, the platform or the runtime.
 func (m *neon) scalar() reg                      { return reg(fmt.Sprint("R", take(&m.scalars, 16))) }
@@ -73,23 +59,10 @@ func (m *neon) jumpIfBelow(a reg, n int, label string) {
 	m.emit("BLT %s", label)
 }
 
-// Vectors take the registers from the first up, and constants from the last down.
-func (m *neon) vector() vec {
-	v := take(&m.vectors, 32-len(m.loaded))
-	m.mostVectors = max(m.mostVectors, m.vectors)
-	return vec(fmt.Sprint("V", v))
-}
+func (m *neon) vector() vec { return vec(fmt.Sprint("V", m.takeVector(32))) }
 
 func (m *neon) constant(bits uint32) vec {
-	i := slices.Index(m.loaded, bits)
-	if i < 0 {
-		i = len(m.loaded)
-		m.loaded = append(m.loaded, bits)
-	}
-	if 31-i < m.mostVectors {
-		panic("out of registers")
-	}
-	return vec(fmt.Sprint("V", 31-i))
+	return vec(fmt.Sprint("V", m.hold(bits, "\tMOVD $0x%08x, R0\n\tVDUP R0, V%d.S4\n")))
 }
 
 func (m *neon) zero(dst vec)               { m.emit("VEOR %s.B16, %[1]s.B16, %[1]s.B16", dst) }

@@ -13,11 +13,7 @@ var (
 	tailTerms = []float32{-0.00049161501, 0.00722390538, -0.0522095023, -0.459531756, -1.15102275, -1}
 )
 
-const (
-	maxNorm = 46000
-	tiny    = 1e-18
-	absMask = math.MaxInt32
-)
+const absMask = math.MaxInt32
 
 // rowKernels writes the kernels whose twins have the same names.
 func rowKernels(f *file, m machine) {
@@ -31,6 +27,7 @@ func rowKernels(f *file, m machine) {
 		{"exp", "x Matrix, sums []float32, factor float32", b.exp},
 		{"addNorm", "x, y Matrix, gain, shift []float32, epsilon float32", b.addNorm},
 		{"quantize16", "dst packed, x Matrix, limit float32", b.quantize16},
+		{"quantizeColumns", "dst packed, x Matrix", b.quantizeColumns},
 		{"quantize8", "dst packed, x Matrix", b.quantize8},
 		{"transpose", "dst, x Matrix", b.transpose},
 	} {
@@ -136,78 +133,6 @@ func (b builder) reciprocal(v vec) vec {
 	b.unary(move, r, b.float(1))
 	b.binary(div, r, r, v)
 	return r
-}
-
-func (b builder) quantize16() {
-	words, scales, perLimit := b.arg("dst.words.Data"), b.arg("dst.scales"), b.reciprocal(b.splatted("limit"))
-	b.eachRow(func(row reg) {
-		tops, squares := b.zeros(), b.zeros()
-		b.eachVector(row, func(h half, _ reg) {
-			b.addProduct(squares[h.index], h.v, h.v)
-			b.binary(and, h.v, h.v, b.constant(absMask))
-			b.binary(maximum, tops[h.index], tops[h.index], h.v)
-		})
-		scale, top := b.total(add, squares), b.total(maximum, tops)
-		b.unary(sqrt, scale, scale)
-		b.binary(mul, scale, scale, b.float(1.0/maxNorm))
-		b.binary(mul, top, top, perLimit)
-		b.binary(maximum, scale, scale, top)
-		inverse, out := b.keepScale(scales, scale), b.clone(words)
-		b.eachBlock(row, func(v [2]vec, _ reg) {
-			b.roundScaled(v, inverse)
-			b.storeInt16(out, v[0], v[1])
-			b.advance(out, 2*b.block())
-		})
-		b.skipRows(words, "dst.words", 1)
-	})
-}
-
-func (b builder) quantize8() {
-	words, scales, terms := b.arg("dst.words.Data"), b.arg("dst.scales"), b.arg("dst.terms")
-	b.eachRow(func(row reg) {
-		lows, highs := b.zeros(), b.zeros()
-		b.eachVector(row, func(h half, _ reg) {
-			b.binary(minimum, lows[h.index], lows[h.index], h.v)
-			b.binary(maximum, highs[h.index], highs[h.index], h.v)
-		})
-		low, scale := b.total(minimum, lows), b.total(maximum, highs)
-		b.binary(sub, scale, scale, low)
-		b.binary(mul, scale, scale, b.float(1.0/255))
-		inverse, out := b.keepScale(scales, scale), b.clone(words)
-
-		shift, term := lows[1], highs[1] // subtracting shift takes low to -128
-		b.binary(mul, shift, low, inverse)
-		b.unary(toInt, shift, shift)
-		b.binary(addInt, shift, shift, b.constant(128))
-		b.unary(move, term, b.constant(uint32(b.byteOffset())))
-		b.binary(subInt, term, term, shift)
-		b.storeOne(terms, term)
-		b.advance(terms, 4)
-
-		b.eachBlock(row, func(v [2]vec, _ reg) {
-			b.roundScaled(v, inverse)
-			b.binary(subInt, v[0], v[0], shift)
-			b.binary(subInt, v[1], v[1], shift)
-			b.storeInt8(out, v[0], v[1])
-			b.advance(out, b.block())
-		})
-		b.skipRows(words, "dst.words", 1)
-	})
-}
-
-// keepScale stores a row's scale, and returns its reciprocal.
-func (b builder) keepScale(scales reg, scale vec) vec {
-	b.binary(maximum, scale, scale, b.float(tiny))
-	b.storeOne(scales, scale)
-	b.advance(scales, 4)
-	return b.reciprocal(scale)
-}
-
-func (b builder) roundScaled(block [2]vec, factor vec) {
-	for _, v := range block {
-		b.binary(mul, v, v, factor)
-		b.unary(toInt, v, v)
-	}
 }
 
 // transpose turns blocks of 4 × 4 with two rounds of a perfect shuffle.

@@ -59,21 +59,24 @@ func (m *x86) jumpIfBelow(a reg, n int, label string) {
 	m.emit("JLT %s", label)
 }
 
-func (m *x86) vector() vec { return vec(fmt.Sprint(m.pick("Y", "Z"), take(&m.vectors, 2*m.width))) }
+func (m *x86) vector() vec { return vec(fmt.Sprint(m.pick("Y", "Z"), m.takeVector(2*m.width))) }
 
 // xmm and ymm name the low 128 and 256 bits of a register.
 func xmm(v vec) vec { return "X" + v[1:] }
 func ymm(v vec) vec { return "Y" + v[1:] }
 
-// constant returns a memory operand, since AVX2 has no registers to spare.
+// constant returns a register or, since AVX2 has none to spare, a memory operand.
 func (m *x86) constant(bits uint32) vec {
+	if m.wide() {
+		return vec(fmt.Sprint("Z", m.hold(bits, "\tMOVL $0x%08x, AX\n\tVPBROADCASTD AX, Z%d\n")))
+	}
 	symbol := fmt.Sprintf("c%08x<>", bits)
 	if !m.constants[bits] {
 		m.constants[bits] = true
-		for offset := 0; offset < 64; offset += 8 {
+		for offset := 0; offset < 32; offset += 8 {
 			fmt.Fprintf(&m.data, "DATA %s+%d(SB)/8, $0x%08x%08[3]x\n", symbol, offset, bits)
 		}
-		fmt.Fprintf(&m.data, "GLOBL %s(SB), RODATA|NOPTR, $64\n", symbol)
+		fmt.Fprintf(&m.data, "GLOBL %s(SB), RODATA|NOPTR, $32\n", symbol)
 	}
 	return vec(symbol + "(SB)")
 }
@@ -151,9 +154,9 @@ func (m *x86) packInt16(a, b vec) {
 func (m *x86) byteOffset() int { return 128 }
 
 func (m *x86) storeInt8(p reg, a, b vec) {
-	bytes := xmm(a)
+	bytes, signs := xmm(a), m.constant(0x80808080)
 	if m.wide() {
-		bytes = ymm(a)
+		bytes, signs = ymm(a), ymm(signs)
 		m.do("VPMOVSDB", xmm(a), a)
 		m.do("VPMOVSDB", xmm(b), b)
 		m.do("VINSERTI32X4 $1,", bytes, bytes, xmm(b))
@@ -162,6 +165,6 @@ func (m *x86) storeInt8(p reg, a, b vec) {
 		m.do("VEXTRACTI128 $1,", xmm(b), a)
 		m.do("VPACKSSWB", bytes, bytes, xmm(b))
 	}
-	m.do("VXORPS", bytes, bytes, m.constant(0x80808080))
+	m.do("VXORPS", bytes, bytes, signs)
 	m.store(p, 0, bytes)
 }
