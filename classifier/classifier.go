@@ -1,0 +1,117 @@
+// Package classifier runs the two learned metrics of the GATTINA benchmark.
+// [HA] says how well a headline fits an article, and [NS] how much it reads
+// like a journalist's. Both run from 0 to 1.
+//
+// Each comes from one of three places:
+//
+//   - [BuiltinHA] and [BuiltinNS] read words alone, and need no download.
+//   - [CompactHA] and [CompactNS] add what the compact profile's encoder sees.
+//   - [OpenHA] and [OpenNS] load a folder: a head that package train wrote, or
+//     a Hugging Face model built as the paper's are.
+//
+// Texts are taken as they are given. Package gattina prepares them first, and
+// fetches the models: most programs should start there.
+package classifier
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gattina/internal/head"
+	"gattina/internal/pool"
+	"gattina/sbert"
+)
+
+// An Encoder is an [sbert.Model], or a wrapper round one.
+type Encoder = head.Encoder
+
+// Options says how to run a classifier.
+type Options struct {
+	// Options applies to a Hugging Face model. Its Pool or Threads bounds the work of a head too.
+	sbert.Options
+	// Encoder is needed by a head that was fitted on one. The caller closes it.
+	Encoder Encoder
+	// Tokenizer is the folder of an NS model's tokenizer, if the model was published without it.
+	Tokenizer string
+}
+
+func (o Options) pool() *pool.Pool {
+	if o.Pool != nil {
+		return o.Pool
+	}
+	return pool.New(o.Threads)
+}
+
+// Info describes a model's folder.
+type Info struct {
+	// Head is set if package train wrote the folder.
+	Head bool
+	// EncoderName and EncoderHash name the encoder that the head needs, if any:
+	// the hub id or folder that it was fitted on, and the hash of its weights.
+	EncoderName, EncoderHash string
+}
+
+// Inspect says what [OpenHA] or [OpenNS] will need to open a folder.
+func Inspect(folder string) (Info, error) {
+	file, found, err := readHead(folder)
+	if !found {
+		return Info{}, err
+	}
+	h, err := head.Parse(file)
+	if err != nil {
+		return Info{}, fmt.Errorf("%s: %w", folder, err)
+	}
+	return Info{Head: true, EncoderName: h.EncoderName, EncoderHash: h.Encoder}, nil
+}
+
+func readHead(folder string) (file string, found bool, err error) {
+	data, err := os.ReadFile(filepath.Join(folder, head.FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", false, nil
+	}
+	return string(data), err == nil, err
+}
+
+// fitted is one of our own heads, ready to run.
+type fitted struct {
+	*head.Head
+	file    string
+	encoder Encoder // nil if the head reads words alone
+	threads *pool.Pool
+}
+
+func load(name, file, task string, opts Options) (fitted, error) {
+	h, err := head.Parse(file)
+	if err != nil {
+		return fitted{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if h.Task != task {
+		return fitted{}, fmt.Errorf("%s: the head was trained for %s, not for %s", name, strings.ToUpper(h.Task), strings.ToUpper(task))
+	}
+	f := fitted{Head: h, file: file, threads: opts.pool()}
+	if h.Encoder == "" {
+		return f, nil
+	}
+	if f.encoder = opts.Encoder; f.encoder == nil {
+		return fitted{}, fmt.Errorf("%s: the head needs its encoder, %s", name, h.EncoderName)
+	}
+	hash, err := f.encoder.Hash()
+	if err != nil {
+		return fitted{}, err
+	}
+	if hash != h.Encoder {
+		return fitted{}, fmt.Errorf("%s: the head was fitted to the weights %.12s of %s, and this encoder's are %.12s; use that encoder, or train a head on this one",
+			name, h.Encoder, h.EncoderName, hash)
+	}
+	if task == head.NS && len(h.Net.Linear) != f.encoder.Dimensions() {
+		return fitted{}, fmt.Errorf("%s: the head reads embeddings of %d numbers, and the encoder gives %d", name, len(h.Net.Linear), f.encoder.Dimensions())
+	}
+	return f, nil
+}
+
+func (f fitted) Hash() (string, error) { return head.Hash(f.file), nil }
+func (f fitted) Close() error          { return nil }

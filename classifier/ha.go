@@ -1,0 +1,172 @@
+package classifier
+
+import (
+	"context"
+
+	"gattina/internal/cache"
+	"gattina/internal/head"
+	"gattina/sbert"
+)
+
+// A Pair is a headline and the article that it should fit.
+type Pair struct{ Headline, Article string }
+
+// A Fit is the HA of a pair.
+type Fit struct {
+	Score float64
+	// Cut is set if the model read only the article's start. Our heads read all of it.
+	Cut bool
+}
+
+// HA scores how well headlines fit articles. It is safe for concurrent use.
+type HA struct {
+	model    haModel
+	articles *cache.Cache[string, reading]
+}
+
+type haModel interface {
+	read(ctx context.Context, articles []string) ([]reading, error)
+	score(ctx context.Context, headlines []string, articles []reading) ([]Fit, error)
+	Hash() (string, error)
+	Close() error
+}
+
+// A reading is what a model keeps of an article.
+type reading struct {
+	article   *head.Article // a head's
+	embedding []float32     // a bi-encoder's
+	cut       bool
+}
+
+const (
+	cacheBytes = 32 << 20 // of readings, with their texts
+	batchBytes = 1 << 20  // of articles read at once
+)
+
+func newHA(model haModel) *HA {
+	return &HA{model, cache.New(cacheBytes, func(article string, r reading) int {
+		if r.article != nil {
+			return len(article) + r.article.Bytes()
+		}
+		return len(article) + 4*len(r.embedding)
+	})}
+}
+
+// BuiltinHA returns the head that reads words, names and numbers alone.
+func BuiltinHA(opts Options) (*HA, error) { return loadHA("builtin HA", head.BuiltinHA, opts) }
+
+// CompactHA returns the compact profile's head. It needs opts.Encoder to be
+// sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.
+func CompactHA(opts Options) (*HA, error) { return loadHA("compact HA", head.CompactHA, opts) }
+
+// OpenHA loads a head that package train wrote, or else a sentence encoder.
+// That one is used as in the paper: HA is the cosine of the embeddings of the
+// headline and of the article's start, and 0 if that is negative.
+func OpenHA(folder string, opts Options) (*HA, error) {
+	file, found, err := readHead(folder)
+	if err != nil {
+		return nil, err
+	}
+	if found {
+		return loadHA(folder, file, opts)
+	}
+	opts.Pool = opts.pool()
+	model, err := sbert.Open(folder, opts.Options)
+	if err != nil {
+		return nil, err
+	}
+	return newHA(biEncoder{model, opts.Pool}), nil
+}
+
+func loadHA(name, file string, opts Options) (*HA, error) {
+	f, err := load(name, file, head.HA, opts)
+	if err != nil {
+		return nil, err
+	}
+	return newHA(haHead{f}), nil
+}
+
+// Score returns the fit of each pair. A result depends on its pair alone.
+// An article that comes again, in this call or soon after, is read once.
+func (ha *HA) Score(ctx context.Context, pairs []Pair) ([]Fit, error) {
+	fits := make([]Fit, 0, len(pairs))
+	for len(fits) < len(pairs) {
+		var headlines, articles []string
+		for rest, size := pairs[len(fits):], 0; len(rest) > 0 && size < batchBytes; rest = rest[1:] {
+			headlines, articles = append(headlines, rest[0].Headline), append(articles, rest[0].Article)
+			size += len(rest[0].Article)
+		}
+		readings, err := ha.articles.GetAll(ctx, articles, func(missing []int) ([]reading, error) {
+			unread := make([]string, len(missing))
+			for n, i := range missing {
+				unread[n] = articles[i]
+			}
+			return ha.model.read(ctx, unread)
+		})
+		if err != nil {
+			return nil, err
+		}
+		batch, err := ha.model.score(ctx, headlines, readings)
+		if err != nil {
+			return nil, err
+		}
+		fits = append(fits, batch...)
+	}
+	return fits, nil
+}
+
+// Hash returns the SHA-256 of the model's weights, in hexadecimal. A head's covers the hash of its encoder.
+func (ha *HA) Hash() (string, error) { return ha.model.Hash() }
+
+// Close frees a Hugging Face model. It leaves a head's encoder open.
+func (ha *HA) Close() error { return ha.model.Close() }
+
+type haHead struct{ fitted }
+
+func (h haHead) read(ctx context.Context, texts []string) ([]reading, error) {
+	articles, err := h.Read(ctx, h.threads, h.encoder, texts)
+	readings := make([]reading, len(articles))
+	for i, a := range articles {
+		readings[i].article = a
+	}
+	return readings, err
+}
+
+func (h haHead) score(ctx context.Context, headlines []string, articles []reading) ([]Fit, error) {
+	embeddings, err := head.Embed(ctx, h.encoder, headlines)
+	if err != nil {
+		return nil, err
+	}
+	fits := make([]Fit, len(headlines))
+	return fits, h.threads.For(ctx, len(fits), func(i int) {
+		fits[i].Score = h.Fit(head.NewHeadline(headlines[i]), embeddings[i], articles[i].article)
+	})
+}
+
+type biEncoder struct {
+	*sbert.Model
+	threads *sbert.Pool
+}
+
+func (b biEncoder) read(ctx context.Context, texts []string) ([]reading, error) {
+	embeddings, err := b.Encode(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	readings := make([]reading, len(texts))
+	return readings, b.threads.For(ctx, len(texts), func(i int) {
+		readings[i] = reading{embedding: embeddings[i], cut: !b.Fits(texts[i])}
+	})
+}
+
+func (b biEncoder) score(ctx context.Context, headlines []string, articles []reading) ([]Fit, error) {
+	embeddings, err := b.Encode(ctx, headlines)
+	if err != nil {
+		return nil, err
+	}
+	fits := make([]Fit, len(headlines))
+	for i, a := range articles {
+		fits[i] = Fit{Score: max(0, sbert.Cosine(embeddings[i], a.embedding)), Cut: a.cut}
+	}
+	return fits, nil
+}

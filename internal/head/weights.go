@@ -1,0 +1,96 @@
+package head
+
+import "math"
+
+// A Table holds one number for each hashed feature, in 8 bits. It has no
+// keys, so no text can be read out of it.
+type Table struct {
+	Bits  int     `json:"bits"`
+	Scale float32 `json:"scale"`
+	Bias  float32 `json:"bias"`
+	cells string
+}
+
+// NewTable rounds values, whose count is a power of two, into a table.
+func NewTable(values []float32, bias float32) Table {
+	var largest float32
+	for _, v := range values {
+		largest = max(largest, v, -v)
+	}
+	scale := max(largest/math.MaxInt8, 1e-9)
+	cells := make([]byte, len(values))
+	for i, v := range values {
+		cells[i] = byte(int8(math.Round(float64(v / scale))))
+	}
+	return Table{Bits: int(math.Log2(float64(len(values)))), Scale: scale, Bias: bias, cells: string(cells)}
+}
+
+func (t Table) valid() bool { return 0 <= t.Bits && t.Bits <= 30 }
+func (t Table) size() int   { return 1 << t.Bits }
+
+func (t Table) at(feature uint32) float64 {
+	return float64(int8(t.cells[int(feature)&(len(t.cells)-1)])) * float64(t.Scale)
+}
+
+// logit is the output of a linear model over features.
+func (t Table) logit(features []uint32) (sum float64) {
+	for _, f := range features {
+		sum += t.at(f)
+	}
+	return sum*FeatureValue(len(features)) + float64(t.Bias)
+}
+
+// FeatureValue is the value of each of a text's n hashed features: together they have length 1.
+func FeatureValue(n int) float64 { return 1 / math.Sqrt(float64(max(n, 1))) }
+
+// A Net is a linear model with a hidden layer beside it.
+type Net struct {
+	Bias   float32   `json:"bias"`
+	Linear []float32 `json:"linear,omitempty"`
+	Hidden []Unit    `json:"hidden,omitempty"`
+}
+
+// A Unit adds Out × tanh(In·x + Bias) to a net's output.
+type Unit struct {
+	In   []float32 `json:"in"`
+	Bias float32   `json:"bias"`
+	Out  float32   `json:"out"`
+}
+
+// Logit returns the net's output.
+func (n Net) Logit(x []float32) float64 {
+	sum := float64(n.Bias) + dot(n.Linear, x)
+	for _, u := range n.Hidden {
+		sum += float64(u.Out) * math.Tanh(float64(u.Bias)+dot(u.In, x))
+	}
+	return sum
+}
+
+func dot(a, b []float32) (sum float64) {
+	for i, v := range a {
+		sum += float64(v) * float64(b[i])
+	}
+	return sum
+}
+
+// Sigmoid turns a logit into a probability.
+func Sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
+
+// hash is FNV-1a.
+func hash(s string) uint64 {
+	h := uint64(14695981039346656037)
+	for i := range len(s) {
+		h = (h ^ uint64(s[i])) * 1099511628211
+	}
+	return h
+}
+
+// feature hashes a kind of feature and its parts into one key.
+func feature(kind uint64, parts ...uint64) uint32 {
+	const golden = 0x9e3779b97f4a7c15
+	h := (kind + 1) * golden
+	for _, p := range parts {
+		h = (h ^ h>>29 ^ p) * golden
+	}
+	return uint32((h ^ h>>32) * golden >> 32)
+}
