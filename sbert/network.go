@@ -10,7 +10,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	"gattina/internal/bert"
@@ -21,7 +20,7 @@ import (
 )
 
 // ErrClosed is the error of a model that is used after Close.
-var ErrClosed = errors.New("the model is closed")
+var ErrClosed = bert.ErrClosed
 
 // A network takes a text to a vector: tokenizer, transformer, pooling, layers.
 // A Model and a Classifier differ only in their last steps.
@@ -83,6 +82,9 @@ func load(p plan, w *weights.File, opts Options) (_ *network, err error) {
 		return nil, err
 	}
 
+	if p.lowerCase {
+		n.tokenizer = n.tokenizer.LowerCased()
+	}
 	if size := n.tokenizer.Size(); size > p.config.Vocabulary {
 		return nil, fmt.Errorf("%s: the vocabulary has %d tokens, but the model has only %d embedding rows; use the model's own tokenizer",
 			p.tokenizerFolder, size, p.config.Vocabulary)
@@ -94,13 +96,6 @@ func load(p plan, w *weights.File, opts Options) (_ *network, err error) {
 	return n, nil
 }
 
-func (n *network) pieces(text string, limit int) (ids []int32, cut bool) {
-	if n.lowerCase {
-		text = strings.ToLower(text)
-	}
-	return n.tokenizer.Pieces(text, limit)
-}
-
 func (n *network) applyToTexts(ctx context.Context, texts []string) ([][]float32, error) {
 	first := make(map[string]int, len(texts))
 	for i, text := range slices.Backward(texts) {
@@ -109,7 +104,7 @@ func (n *network) applyToTexts(ctx context.Context, texts []string) ([][]float32
 	pieces := make([][]int32, len(texts))
 	err := n.pool.For(ctx, len(texts), func(i int) {
 		if first[texts[i]] == i {
-			pieces[i], _ = n.pieces(texts[i], n.maxPieces)
+			pieces[i], _ = n.tokenizer.Pieces(texts[i], n.maxPieces)
 		}
 	})
 	if err != nil {

@@ -52,13 +52,13 @@ func (m *Model) MaxTokens() int { return m.net.maxPieces }
 
 // Fits reports whether Encode reads the whole text.
 func (m *Model) Fits(text string) bool {
-	_, cut := m.net.pieces(text, m.net.maxPieces)
+	_, cut := m.net.tokenizer.Pieces(text, m.net.maxPieces)
 	return !cut
 }
 
 // Tokenize returns the ids of a whole text, however long, with no special tokens added.
 func (m *Model) Tokenize(text string) []int32 {
-	ids, _ := m.net.pieces(text, -1)
+	ids, _ := m.net.tokenizer.Pieces(text, -1)
 	return ids
 }
 

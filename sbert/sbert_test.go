@@ -37,7 +37,7 @@ func encode(t testing.TB, m *Model, texts ...string) [][]float32 {
 
 // ids returns what the transformer gets for a text.
 func (n *network) ids(text string) []int32 {
-	pieces, _ := n.pieces(text, n.maxPieces)
+	pieces, _ := n.tokenizer.Pieces(text, n.maxPieces)
 	return n.tokenizer.Wrap(pieces)
 }
 
@@ -56,7 +56,7 @@ func assertMatchesPyTorch(t *testing.T, m *Model, name string) {
 }
 
 func TestTinyModelsMatchPyTorch(t *testing.T) {
-	for _, name := range strings.Fields("bert bert-cls unigram xlmr f16 bf16 bin bin-legacy paper-sbert paper-ha") {
+	for _, name := range strings.Fields("bert bert-cls bert-dense unigram xlmr f16 bf16 bin bin-legacy paper-sbert paper-ha") {
 		t.Run(name, func(t *testing.T) { assertMatchesPyTorch(t, tiny(t, name, Options{}), name) })
 	}
 }
