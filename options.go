@@ -4,20 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"gattina/hub"
+	"gattina/sbert"
 )
 
-// A Profile is a choice of models for SBERT, HA and NS.
-type Profile string
+// Precision trades accuracy for speed.
+type Precision = sbert.Precision
 
-// The profiles. One never stands in for another.
 const (
-	// Compact, the default, is a multilingual encoder (a download of 470 MB) with our own HA and NS heads.
-	Compact Profile = "compact"
-	// Paper is the GATTINA paper's three models (1.3 GB). Only its scores compare with published ones.
-	Paper Profile = "paper"
-	// Builtin needs no download: it has lexical models for HA and NS, and neither SBERT nor Overall.
-	Builtin Profile = "builtin"
+	// Accurate, the default, keeps every score within 0.001 of PyTorch's float32.
+	Accurate = sbert.Accurate
+	// Fast multiplies 8-bit integers, and keeps 99 scores in 100 within 0.02.
+	Fast = sbert.Fast
 )
+
+// An Engine runs the transformers. The zero value is our own; package
+// gattina/sbert/cybertron has another.
+type Engine = sbert.Backend
+
+// Progress is the state of one file's download.
+type Progress = hub.Progress
 
 // Options configure [Open] and [Pull]. The zero value is the default.
 type Options struct {
@@ -29,6 +36,8 @@ type Options struct {
 	// Hugging Face id, or an id@revision.
 	SBERT, HA, NS string
 
+	Precision Precision
+	Engine    Engine
 	// Threads bounds the CPU work of all callers together; GOMAXPROCS if 0.
 	Threads int
 	// Stem makes the word metrics match Italian words by their Snowball stems.
@@ -37,11 +46,13 @@ type Options struct {
 	// ModelDir replaces the Hugging Face cache with a folder that Pull fills.
 	// Open only reads it, and needs no network or home folder.
 	ModelDir string
+	// Progress, if set, is called as a download advances.
+	Progress func(Progress)
 }
 
 func (o Options) withDefaults() (Options, error) {
 	o.Profile = cmp.Or(o.Profile, Compact)
-	if !slices.Contains([]Profile{Compact, Paper, Builtin}, o.Profile) {
+	if profileModels[o.Profile] == nil {
 		return o, fmt.Errorf("unknown profile %q; choose compact, paper or builtin", o.Profile)
 	}
 	if o.Threads < 0 {
@@ -57,7 +68,7 @@ func (o Options) withDefaults() (Options, error) {
 		if err != nil {
 			return o, err
 		}
-		lacking := o.Profile == Builtin && o.SBERT == "" && (m == SBERT || m == Overall)
+		lacking := o.model(SBERT) == "" && (m == SBERT || m == Overall)
 		if !lacking && !slices.Contains(o.Metrics, m) {
 			o.Metrics = append(o.Metrics, m)
 		}
@@ -68,4 +79,15 @@ func (o Options) withDefaults() (Options, error) {
 // needs reports whether m must be computed, for itself or for Overall.
 func (o Options) needs(m Metric) bool {
 	return slices.Contains(o.Metrics, m) || slices.Contains(o.Metrics, Overall) && slices.Contains(overallParts, m)
+}
+
+// model returns the folder or id of a metric's model, or "" for an embedded head or none.
+func (o Options) model(m Metric) string { return cmp.Or(o.replacement(m), profileModels[o.Profile][m]) }
+
+func (o Options) replacement(m Metric) string {
+	return map[Metric]string{SBERT: o.SBERT, HA: o.HA, NS: o.NS}[m]
+}
+
+func (o Options) running(threads *sbert.Pool) sbert.Options {
+	return sbert.Options{Precision: o.Precision, Engine: o.Engine, Pool: threads, Cache: cachedVectors}
 }

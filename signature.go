@@ -9,18 +9,22 @@ import (
 const metricVersion = 1
 
 func sign(opts Options, parts []part) string {
-	fields := []string{fmt.Sprint("metrics:", metricVersion), "profile:" + string(opts.Profile)}
+	profile, models, words := string(opts.Profile), "", "exact"
 	for _, p := range parts {
-		fields = append(fields, string(p.metric)+":"+p.name)
+		models += fmt.Sprintf("|%s:%s", p.metric, p.name)
+		if opts.model(p.metric) != profileModels[opts.Profile][p.metric] {
+			profile = string(opts.Profile) + "+custom"
+		}
 	}
-	words := "exact"
 	if opts.Stem {
 		words = "stemmed"
 	}
-	return strings.Join(append(fields, "words:"+words), "|")
+	return fmt.Sprintf("metrics:%d|profile:%s%s|engine:%s|precision:%s|words:%s",
+		metricVersion, profile, models, opts.Engine, opts.Precision, words)
 }
 
 // ProfileOf returns the profile that a signature names, or "" if it names none.
+// If a model was replaced, it ends in "+custom", and so equals none of the three.
 func ProfileOf(signature string) Profile {
 	_, rest, _ := strings.Cut(signature, "|profile:")
 	profile, _, _ := strings.Cut(rest, "|")
