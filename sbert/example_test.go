@@ -3,7 +3,6 @@ package sbert_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"gattina/sbert"
 )
@@ -12,7 +11,7 @@ import (
 func Example() {
 	model, err := sbert.Open("../testdata/models/bert", sbert.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer model.Close()
 
@@ -21,7 +20,7 @@ func Example() {
 		"Valdirosa, il museo torna ad accogliere i visitatori",
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%d dimensions, cosine %.2f\n", model.Dimensions(), sbert.Cosine(vectors[0], vectors[1]))
 	// Output: 64 dimensions, cosine 0.77
@@ -30,13 +29,13 @@ func Example() {
 func ExampleClassifier() {
 	classifier, err := sbert.OpenClassifier("../testdata/models/two-logits", "", sbert.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer classifier.Close()
 
 	logits, err := classifier.Logits(context.Background(), []string{"Il Papa e il papà"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%s %.2f\n", classifier.Labels(), logits[0])
 	// Output: [generated human] [0.35 0.44]

@@ -177,8 +177,8 @@ func checkSettings(folder string) error {
 
 func readConfig(folder string) (bert.Config, error) {
 	path := filepath.Join(folder, configFile)
-	data, err := os.ReadFile(path)
-	if err != nil {
+	var data json.RawMessage
+	if err := readJSON(path, &data); err != nil {
 		return bert.Config{}, fmt.Errorf("not a model's folder: %w", err)
 	}
 	config, err := bert.ParseConfig(data)
@@ -194,7 +194,7 @@ func readJSON(path string, into any) error {
 		return err
 	}
 	if err := json.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w; it must be JSON as Hugging Face writes it, in UTF-8 with no byte-order mark", path, err)
 	}
 	return nil
 }

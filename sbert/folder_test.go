@@ -43,6 +43,7 @@ func TestRefusedFolders(t *testing.T) {
 		{"bert", transformerFile, "512", "2", "no room for text"},
 		{"bert", transformerFile, "", `{"tokenizer_args": {"do_lower_case": false}}`, "tokenizer_args"},
 		{"bert", settingsFile, "", `{"default_prompt_name": "q", "prompts": {"q": "query: "}}`, "default_prompt_name"},
+		{"bert", configFile, "{", "\ufeff{", "byte-order mark"},
 		{"bert", configFile, `"gelu"`, `"relu"`, `"relu" is not supported`},
 		{"bert", configFile, `"bert"`, `"gpt2"`, `"gpt2" is not supported`},
 		{"bert", configFile, `layers": 2`, `layers": 16000000`, "is missing"},

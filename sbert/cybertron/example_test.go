@@ -3,7 +3,6 @@ package cybertron_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"gattina/sbert"
 	"gattina/sbert/cybertron"
@@ -12,7 +11,7 @@ import (
 func Example() {
 	model, err := sbert.Open("../../testdata/models/bert", sbert.Options{Engine: cybertron.Backend()})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer model.Close()
 
@@ -21,7 +20,7 @@ func Example() {
 		"Valdirosa, il museo torna ad accogliere i visitatori",
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%.2f\n", sbert.Cosine(vectors[0], vectors[1]))
 	// Output: 0.77
