@@ -90,3 +90,27 @@ func TestXSum(t *testing.T) {
 	assert.InDelta(t, 3.55, meanRA, 0.005)
 	t.Logf("mean RA %.3f", meanRA)
 }
+
+// TestOurReadingOfThePaper holds the figures that docs/metrics.md sets beside the paper's.
+func TestOurReadingOfThePaper(t *testing.T) {
+	type row struct{ Text, Title, Candidate, Model string }
+	sa, bigramAR := map[string]float64{}, 0.0
+	for _, r := range testrows.Read[row](t, testenv.Data(t, "en_xsum50.jsonl")) {
+		m, _ := Of(r.Candidate, r.Text, Options{})
+		if sa[r.Model] += m.Score() / 50; r.Model == "pegasus-xsum" {
+			summary, _ := Of(r.Candidate, r.Text, Options{Overlap: Bigrams})
+			reference, _ := Of(r.Title, r.Text, Options{Overlap: Bigrams})
+			ar, _ := Ratio(summary, reference)
+			bigramAR += ar / 50
+		}
+	}
+	dailyMailRA := 0.0
+	for _, r := range testrows.Read[row](t, testenv.Data(t, "en_cnndm100.jsonl.gz")) {
+		m, _ := Of(r.Title, r.Text, Options{})
+		dailyMailRA += m.Score() / 100
+	}
+	t.Logf("mean SA %v, Pegasus's bigram AR %.3f, CNN/DailyMail's RA %.3f", sa, bigramAR, dailyMailRA)
+	assert.InDelta(t, 0.92, bigramAR, 0.015, "the paper's figure")
+	assert.InDelta(t, 0.4148, dailyMailRA, 1e-4, "by a second implementation, in Python")
+	assert.Less(t, max(sa["bart-large-cnn"], sa["distilbart-cnn-12-6"]), min(sa["pegasus-xsum"], sa["mt5-small"]))
+}
