@@ -13,6 +13,7 @@ import (
 
 	"gattina/internal/checksum"
 	"gattina/internal/tokenizer"
+	"gattina/internal/weights"
 )
 
 var (
@@ -69,7 +70,11 @@ func (s *snapshot) gather(m Model) error {
 	if _, err := s.want(root, vocabularies...); err != nil {
 		return err
 	}
-	return s.need(root, "model.safetensors", "pytorch_model.bin")
+	return s.needWeights(root)
+}
+
+func (s *snapshot) needWeights(folder string) error {
+	return s.need(folder, weights.Safetensors, weights.PyTorch)
 }
 
 // gatherModules gets what sentence-transformers adds to a model, and returns
@@ -96,6 +101,10 @@ func (s *snapshot) gatherModules() (root string, err error) {
 			_, err = s.want(root, "sentence_bert_config.json")
 		case strings.HasSuffix(module.Type, ".Pooling"):
 			err = s.need(module.Path, "config.json")
+		case strings.HasSuffix(module.Type, ".Dense"):
+			if err = s.need(module.Path, "config.json"); err == nil {
+				err = s.needWeights(module.Path)
+			}
 		}
 		if err != nil {
 			return "", err
