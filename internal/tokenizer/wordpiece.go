@@ -1,6 +1,7 @@
 package tokenizer
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -88,6 +89,14 @@ func (w *wordPiece) longestPiece(prefix, word string) (id int32, n int) {
 
 // inCategory answers as Hugging Face does, whose tables end at Unicode 8.
 func inCategory(r rune, categories ...*unicode.RangeTable) bool {
+	switch r { // the characters that have changed category since
+	case 0x166D, 0x111C9:
+		return slices.Contains(categories, unicode.P)
+	case 0x1734:
+		return slices.Contains(categories, unicode.Mn)
+	case 0x1885, 0x1886, 0xA9BD:
+		return false
+	}
 	return unicode.In(r, categories...) && unicode.Is(rangetable.Assigned("8.0.0"), r)
 }
 
