@@ -3,7 +3,6 @@ package gattina_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"gattina"
 )
@@ -12,7 +11,7 @@ func Example() {
 	ctx := context.Background()
 	judge, err := gattina.Open(ctx, gattina.Options{Profile: gattina.Builtin})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer judge.Close()
 
@@ -22,7 +21,7 @@ func Example() {
 		gattina.Item{Headline: "Treni fermi per lo sciopero", Article: article},
 	)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println("the first fits better:", results[0].Scores[gattina.HA] > results[1].Scores[gattina.HA])
 	_, ok := results[0].Scores[gattina.RougeL]
@@ -37,13 +36,13 @@ func ExampleOptions() {
 	ctx := context.Background()
 	judge, err := gattina.Open(ctx, gattina.Options{Metrics: []gattina.Metric{gattina.RougeL}, Stem: true})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer judge.Close()
 
 	results, err := judge.Score(ctx, gattina.Item{Headline: "Ministri divisi", Reference: "Il ministro è diviso"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%.2f %s\n", results[0].Scores[gattina.RougeL], results[0].Signature)
 	// Output: 0.67 metrics:1|profile:compact|engine:native|precision:accurate|words:stemmed
@@ -53,11 +52,11 @@ func ExamplePull() {
 	ctx := context.Background()
 	opts := gattina.Options{ModelDir: "models"}
 	if _, err := gattina.Pull(ctx, opts); err != nil { // when the image is built
-		log.Fatal(err)
+		panic(err)
 	}
 	judge, err := gattina.Open(ctx, opts) // when it runs, with no network
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer judge.Close()
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gattina"
+	"gattina/internal/head"
 	"gattina/internal/testmodels"
 )
 
@@ -112,4 +114,54 @@ func TestBadModels(t *testing.T) {
 		_, err := gattina.Open(t.Context(), opts)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+// writeHead stores the builtin NS head as if it had been fitted to the encoder that opts name.
+func writeHead(t *testing.T, opts gattina.Options) (folder string) {
+	encoder, name, err := gattina.OpenEncoder(t.Context(), opts)
+	require.NoError(t, err)
+	defer encoder.Close()
+	h, err := head.Parse(head.BuiltinNS)
+	require.NoError(t, err)
+	h.EncoderName, h.Net.Linear = name, slices.Repeat([]float32{0.1}, encoder.Dimensions())
+	h.Encoder, err = encoder.Hash()
+	require.NoError(t, err)
+	file, err := h.Marshal()
+	require.NoError(t, err)
+	folder = t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(folder, head.FileName), []byte(file), 0o666))
+	return folder
+}
+
+func TestAHeadFindsItsEncoder(t *testing.T) {
+	offline(t)
+	original, moved := testmodels.Copy(t, "bert"), testmodels.Folder(t, "bert")
+	opts := gattina.Options{Metrics: metrics("ns"), NS: writeHead(t, gattina.Options{SBERT: original})}
+	naturalness := func(sbert string) float64 {
+		opts.SBERT = sbert
+		judge := open(t, opts)
+		defer judge.Close()
+		return score(t, judge, museum)[0].Scores[gattina.NS]
+	}
+	want := naturalness("")
+	opts.Metrics = metrics("sbert ns")
+	assert.Equal(t, want, naturalness(testmodels.Folder(t, "xlmr")))
+
+	require.NoError(t, os.RemoveAll(original))
+	_, err := gattina.Open(t.Context(), opts)
+	assert.ErrorContains(t, err, "give it as --sbert")
+	assert.Equal(t, want, naturalness(moved))
+
+	loads, runs := countRuns(t, opts)
+	assert.Equal(t, 1, loads, "SBERT and the head share the encoder")
+	assert.Equal(t, 10+1, runs, "and the headlines' embeddings")
+}
+
+func TestPullFetchesAHeadsEncoder(t *testing.T) {
+	serveHub(t)
+	opts := gattina.Options{Profile: gattina.Builtin, ModelDir: t.TempDir(), NS: writeHead(t, gattina.Options{SBERT: "newsroom/encoder@v2"})}
+	_, err := gattina.Pull(t.Context(), opts)
+	require.NoError(t, err)
+	offline(t)
+	assert.Contains(t, score(t, open(t, opts), museum)[0].Scores, gattina.NS)
 }

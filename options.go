@@ -13,7 +13,7 @@ import (
 type Precision = sbert.Precision
 
 const (
-	// Accurate, the default, keeps every score within 0.001 of PyTorch's float32.
+	// Accurate is the default. It keeps every score within 0.001 of PyTorch's float32.
 	Accurate = sbert.Accurate
 	// Fast multiplies 8-bit integers, and keeps 99 scores in 100 within 0.02.
 	Fast = sbert.Fast

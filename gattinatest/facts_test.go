@@ -28,9 +28,11 @@ func TestFactsThatPass(t *testing.T) {
 
 func TestFactFailureTexts(t *testing.T) {
 	golden(t, map[string]func(TestingT) bool{
-		"fact":            func(t TestingT) bool { return NoFactFindings(t, wrong) },
-		"fact-doubt":      func(t TestingT) bool { return Facts{Doubts: true}.NoFindings(t, brief) },
-		"fact-share":      func(t TestingT) bool { return FactFindingsAtMost(t, []gattina.Item{right, wrong, with(right, "")}, 0.5) },
+		"fact":       func(t TestingT) bool { return NoFactFindings(t, wrong) },
+		"fact-doubt": func(t TestingT) bool { return Facts{Doubts: true}.NoFindings(t, brief) },
+		"fact-share": func(t TestingT) bool {
+			return FactFindingsAtMost(t, []gattina.Item{right, wrong, with(right, "")}, 0.5)
+		},
 		"fact-no-article": func(t TestingT) bool { return FactFindingsAtMost(t, []gattina.Item{{Headline: lead}}, 1) },
 		"fact-empty-set":  func(t TestingT) bool { return FactFindingsAtMost(t, nil, 1) },
 		"fact-nan":        func(t TestingT) bool { return FactFindingsAtMost(t, []gattina.Item{right}, math.NaN()) },

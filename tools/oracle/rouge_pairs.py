@@ -8,7 +8,7 @@ import json
 import random
 from pathlib import Path
 
-from rouge_score.rouge_scorer import RougeScorer  # type: ignore[import-untyped, unused-ignore]
+from rouge_score.rouge_scorer import RougeScorer
 
 WORDS = ["il", "Il", "la", "di", "ROMA", "roma", "museo", "apre", "2024", "1.500", "l'ex", "a_b", "x2", "&amp;", "<b>"]
 GAPS = [" "] * 8 + [", ", ". ", "\n", "-", "\t", ": ", ""]
