@@ -1,0 +1,223 @@
+package dataset
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gattina/internal/text"
+)
+
+// A Role is what a column holds. Its value is the column's name in our output.
+type Role string
+
+// The roles, one for each text member of a [Row].
+const (
+	ID        Role = "id"
+	Model     Role = "model"
+	Source    Role = "source"
+	Text      Role = "text"
+	Title     Role = "title"
+	Candidate Role = "candidate"
+	Error     Role = "error"
+)
+
+var roles = []Role{ID, Model, Source, Text, Title, Candidate, Error}
+
+// resultColumns are the columns that we add to a row.
+var resultColumns = []string{"format", "article_key", "judged", "scores", "notes", "signature", "findings"}
+
+// ParseRole returns the role that a column of this name has, such as Text for "testo".
+func ParseRole(name string) (Role, error) {
+	if role := usualRole(fold(name)); role != "" {
+		return role, nil
+	}
+	return "", fmt.Errorf("unknown role %q; the roles are %v", name, roles)
+}
+
+// usualRole returns the role of a folded column name, or "". That of "headline" depends on the file.
+func usualRole(name string) Role {
+	switch name {
+	case "id", "model", "source", "text", "title", "candidate", "error":
+		return Role(name)
+	case "testo", "article", "articolo", "body":
+		return Text
+	case "titolo", "reference":
+		return Title
+	case "generated", "prediction":
+		return Candidate
+	case "fonte", "testata":
+		return Source
+	}
+	return ""
+}
+
+func fold(name string) string { return strings.TrimSpace(text.Fold(name)) }
+
+// A layout says what the columns of a row are.
+type layout struct {
+	names   []string // as in the file
+	renamed []string // as in Row.Fields
+	places  map[Role]place
+	unused  []string
+	ours    bool // we wrote the row
+}
+
+// A place is a column and, within a nested value, the keys and indices to follow.
+type place struct {
+	column int
+	path   []string
+}
+
+func (l *layout) has(role Role) bool {
+	_, ok := l.places[role]
+	return ok
+}
+
+func (l *layout) fits(fields Fields, ours bool) bool {
+	return l != nil && l.ours == ours &&
+		slices.EqualFunc(l.names, fields, func(name string, f Field) bool { return name == f.Name })
+}
+
+// newLayout gives roles to the columns of fields. titled says that other rows of the file have a title.
+func newLayout(fields Fields, chosen map[Role]string, ours, titled bool) (*layout, error) {
+	l := &layout{places: map[Role]place{}, ours: ours}
+	folded := make([]string, len(fields))
+	for i, field := range fields {
+		l.names, folded[i] = append(l.names, field.Name), fold(field.Name)
+	}
+	taken := map[int]bool{}
+	for role, name := range chosen {
+		if p, ok := locate(folded, name); ok {
+			l.places[role] = p
+			taken[p.column] = taken[p.column] || p.path == nil
+		}
+	}
+	byUser := make(map[Role]bool, len(chosen))
+	for role, name := range chosen {
+		// In our own rows the column has its role's name by now.
+		byUser[role] = l.has(role) || !ours || name == ""
+	}
+	for _, headlines := range []bool{false, true} { // "headline" takes the role that is left
+		for i, name := range folded {
+			role := usualRole(name)
+			if name == "headline" {
+				role = Title
+				if titled || l.has(Title) && folded[l.places[Title].column] != name {
+					role = Candidate
+				}
+			}
+			if role == "" || taken[i] || byUser[role] || headlines != (name == "headline") {
+				continue
+			}
+			if l.has(role) {
+				first := l.names[l.places[role].column]
+				return nil, fmt.Errorf("columns %q and %q both hold the %s; choose one with --column %s=%s",
+					first, l.names[i], role, role, strings.TrimSpace(first))
+			}
+			l.places[role] = place{column: i}
+		}
+	}
+	l.rename(folded)
+	return l, nil
+}
+
+// rename names the columns for our output. One that would be taken for a role
+// or a result there gets the prefix "input_", and a repeated one a number.
+func (l *layout) rename(folded []string) {
+	l.renamed = make([]string, len(l.names))
+	used := map[int]bool{}
+	for _, role := range roles {
+		if p, ok := l.places[role]; ok {
+			used[p.column] = true
+			if p.path == nil {
+				l.renamed[p.column] = string(role)
+			}
+		}
+	}
+	seen := map[string]int{}
+	for i, name := range l.names {
+		if l.renamed[i] != "" {
+			continue
+		}
+		result := slices.Contains(resultColumns, folded[i])
+		if !used[i] && name != "" && (!result || !l.ours) {
+			l.unused = append(l.unused, name)
+		}
+		switch {
+		case result && l.ours:
+			name = folded[i]
+		case result || folded[i] == "headline" || usualRole(folded[i]) != "":
+			name = "input_" + folded[i]
+		}
+		if seen[name]++; seen[name] > 1 {
+			name = fmt.Sprintf("%s_%d", name, seen[name])
+		}
+		l.renamed[i] = name
+	}
+}
+
+// locate finds a column by its name, or by a path such as "filtered_resps.0".
+func locate(folded []string, name string) (place, bool) {
+	parts := strings.Split(name, ".")
+	for n := len(parts); n > 0 && name != ""; n-- {
+		if i := slices.Index(folded, fold(strings.Join(parts[:n], "."))); i >= 0 {
+			return place{i, append([]string(nil), parts[n:]...)}, true
+		}
+	}
+	return place{}, false
+}
+
+// follow returns the value at p. A table's cell may hold the JSON to look into.
+func (p place) follow(fields Fields) (any, error) {
+	name, value := fields[p.column].Name, fields[p.column].Value
+	for _, step := range p.path {
+		if value == nil {
+			break
+		}
+		data := []byte(asText(value))
+		var list []json.RawMessage
+		if json.Unmarshal(data, &list) == nil {
+			i, err := strconv.Atoi(step)
+			if err != nil || i < 0 || i >= len(list) {
+				return nil, fmt.Errorf("%q has no item %q: it is a list of %d, counted from 0", name, step, len(list))
+			}
+			value = jsonValue(list[i])
+		} else {
+			object, _ := parseObject(data)
+			i := slices.IndexFunc(object, func(f Field) bool { return fold(f.Name) == fold(step) })
+			if i < 0 {
+				return nil, fmt.Errorf("%q has no field %q (%s)", name, step, found(object.names()))
+			}
+			value = object[i].Value
+		}
+		name += "." + step
+	}
+	return value, nil
+}
+
+func (f Fields) names() []string {
+	names := make([]string, len(f))
+	for i, field := range f {
+		names[i] = field.Name
+	}
+	return names
+}
+
+// found lists column names for a message.
+func found(names []string) string {
+	if len(names) == 0 {
+		return "found none"
+	}
+	const most = 12
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, fmt.Sprintf("%.40q", name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, "...")
+	}
+	return "found " + strings.Join(quoted, ", ")
+}

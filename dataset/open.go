@@ -1,0 +1,247 @@
+package dataset
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const bufferSize = 64 << 10
+
+var errEncoding = errors.New("the text is not UTF-8; name its encoding, as in --encoding windows-1252")
+
+// An input is an open file, whose records all have Fields.
+type input struct {
+	records iter.Seq2[Record, error]
+	live    bool // a pipe or a terminal
+	closers []func() error
+}
+
+func (in *input) close() {
+	for _, close := range in.closers {
+		_ = close() // nothing was written
+	}
+}
+
+func open(path string, opts Options) (*input, error) {
+	in := &input{live: true}
+	var r io.Reader = os.Stdin
+	var disk *os.File // set while r is a file that can be read in place
+	switch {
+	case path != "-":
+		f, err := os.Open(path)
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
+			return nil, cause.Err
+		}
+		r, in.closers = f, append(in.closers, f.Close)
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			disk, in.live = f, false
+		} else if err == nil && info.IsDir() {
+			in.close()
+			return nil, errors.New("this is a folder; name the files in it")
+		}
+	case opts.Stdin != nil:
+		r = opts.Stdin
+	}
+	if err := in.recognise(bufio.NewReaderSize(r, bufferSize), disk, path, opts); err != nil {
+		in.close()
+		return nil, err
+	}
+	return in, nil
+}
+
+// recognise chooses the reader by the file's first bytes, since names mislead and a pipe has none.
+func (in *input) recognise(r *bufio.Reader, disk *os.File, path string, opts Options) error {
+	for _, format := range opts.Formats {
+		if startsWith(r, format.Magic) {
+			return in.binary(format, r, disk, opts)
+		}
+	}
+	if startsWith(r, "\x1f\x8b") {
+		unzipped, err := gzip.NewReader(r)
+		if err != nil {
+			return damaged(err)
+		}
+		r = bufio.NewReaderSize(gzipReader{unzipped}, bufferSize)
+	}
+	switch {
+	case startsWith(r, "PAR1"), startsWith(r, "PK\x03\x04"):
+		return errors.New("a Parquet or xlsx file is read only uncompressed, and with its package's Format in Options.Formats")
+	case startsWith(r, "\xd0\xcf\x11\xe0"):
+		return errors.New("this is an old .xls workbook, or one with a password; save it as plain xlsx or as CSV")
+	}
+
+	fallback := encoding.Nop
+	if opts.Encoding != "" && !isUTF8(opts.Encoding) {
+		var err error
+		if fallback, err = htmlindex.Get(opts.Encoding); err != nil {
+			return fmt.Errorf("unknown encoding %q; try windows-1252, latin1, utf-16le or macintosh", opts.Encoding)
+		}
+	}
+	r = bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(fallback.NewDecoder())), bufferSize)
+
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+	start := firstBytes(r)
+	switch {
+	case extension == ".csv" || extension == ".tsv":
+		in.records = delimited(r, opts)
+	case bytes.HasPrefix(start, []byte("[")), bytes.HasPrefix(start, []byte("{\n")), bytes.HasPrefix(start, []byte("{\r")):
+		in.records = jsonValues(r, start[0] == '[')
+	case bytes.HasPrefix(start, []byte("{")), extension == ".jsonl", extension == ".json", extension == ".ndjson":
+		in.records = jsonLines(r)
+	default:
+		in.records = delimited(r, opts)
+	}
+	return nil
+}
+
+func isUTF8(name string) bool {
+	e, _ := htmlindex.Get(name)
+	return e == unicode.UTF8 // whose decoder would hide bad bytes
+}
+
+func (in *input) binary(format Format, r io.Reader, disk *os.File, opts Options) error {
+	if disk == nil { // these formats keep their index at the end
+		temp, err := newTempFile()
+		if err != nil {
+			return err
+		}
+		disk, in.live, in.closers = temp.File, false, append(in.closers, temp.Close)
+		if _, err := io.Copy(temp, r); err != nil {
+			return err
+		}
+	}
+	info, err := disk.Stat()
+	if err != nil {
+		return err
+	}
+	in.records = sheet(format.Read(disk, info.Size()), opts)
+	return nil
+}
+
+func startsWith(r *bufio.Reader, prefix string) bool {
+	start, _ := r.Peek(len(prefix))
+	return string(start) == prefix
+}
+
+// firstBytes returns the first two bytes after any white space, and consumes nothing.
+func firstBytes(r *bufio.Reader) []byte {
+	for n := 2; ; n++ {
+		start, err := r.Peek(n)
+		if err != nil {
+			return bytes.TrimSpace(start)
+		}
+		if !isSpace(start[n-2]) {
+			return start[n-2:]
+		}
+	}
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
+// checkText refuses bytes that are not text in UTF-8. NUL is the mark of UTF-16.
+func checkText(data []byte) error {
+	switch {
+	case bytes.Count(data, []byte{0}) > len(data)/4:
+		return errors.New("this is not text, or is UTF-16 with no byte-order mark; try --encoding utf-16le")
+	case !utf8.Valid(data):
+		return errEncoding
+	}
+	return nil
+}
+
+// A gzipReader explains its errors.
+type gzipReader struct{ *gzip.Reader }
+
+func (g gzipReader) Read(p []byte) (int, error) {
+	n, err := g.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = damaged(err)
+	}
+	return n, err
+}
+
+func damaged(err error) error {
+	return errors.New("the gzip data is cut off or damaged: " + err.Error())
+}
+
+// A tempFile goes away when it is closed or, where the system allows, when the process dies.
+type tempFile struct{ *os.File }
+
+func newTempFile() (tempFile, error) {
+	f, err := os.CreateTemp("", "gattina-")
+	if err != nil {
+		return tempFile{}, fmt.Errorf("%w; set TMPDIR to a writable folder", err)
+	}
+	os.Remove(f.Name())
+	return tempFile{f}, nil
+}
+
+func (t tempFile) Close() error {
+	defer os.Remove(t.Name())
+	return t.File.Close()
+}
+
+// A window stands between a file and a parser that would buffer a row of any
+// size. It stops a row at the limit, and keeps its bytes so that lines can be counted.
+type window struct {
+	r      io.Reader
+	held   []byte // what the parser has read since the last take
+	offset int64  // of held in the file
+	line   int    // on which held starts
+}
+
+func (w *window) Read(p []byte) (int, error) {
+	if len(w.held) > MaxRow+bufferSize {
+		return 0, ErrRowTooLong
+	}
+	n, err := w.r.Read(p[:min(len(p), bufferSize)])
+	w.held = append(w.held, p[:n]...)
+	return n, err
+}
+
+// take releases the bytes up to the parser's offset. It returns them, less any
+// leading bytes in skip, and the line on which they start.
+func (w *window) take(offset int64, skip string) (data []byte, line int) {
+	all := w.held[:offset-w.offset]
+	data = bytes.TrimLeft(all, skip)
+	line = w.line + countLines(all[:len(all)-len(data)])
+	w.held, w.offset, w.line = w.held[len(all):], offset, line+countLines(data)
+	return data, line
+}
+
+// rest takes all that is held.
+func (w *window) rest(skip string) (data []byte, line int) {
+	return w.take(w.offset+int64(len(w.held)), skip)
+}
+
+func countLines(data []byte) int { return bytes.Count(data, []byte{'\n'}) }
+
+// readLine returns the next line with its end. It gives up on one that passes the limit.
+func readLine(r *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for {
+		part, err := r.ReadSlice('\n')
+		line = append(line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+		if len(line) > MaxRow {
+			return nil, ErrRowTooLong
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Limits on one row. Its article may hold 1 MiB, and its headlines 64 KiB each.
+const (
+	MaxRow     = 8 << 20 // bytes, after decompression
+	MaxColumns = 1 << 14 // as in a spreadsheet
+)
+
+var (
+	// ErrNoRows is the error for a file with nothing to read.
+	ErrNoRows = errors.New("the file has no rows")
+	// ErrRowTooLong is the error for a row of more than MaxRow bytes.
+	ErrRowTooLong = errors.New("the row is over the limit of 8 MiB")
+
+	errTooWide = fmt.Errorf("the row is over the limit of %d columns", MaxColumns)
+)
+
+// Options adjust reading. The zero value suits most files.
+type Options struct {
+	// Columns gives roles to columns, in place of the usual names. A name may be
+	// a path into a nested value, as in "filtered_resps.0"; "" means no column.
+	Columns map[Role]string
+	// Need lists the roles that must have a column. By default a file needs a title or a candidate.
+	Need []Role
+	// Encoding is that of text with no byte-order mark, such as "windows-1252". The default is UTF-8.
+	Encoding string
+	// Formats adds binary formats: parquet.Format, xlsx.Format.
+	Formats []Format
+	// Clean, if set, rewrites each candidate, whose first form is kept in the
+	// column raw_candidate. An error makes it a failed row.
+	Clean func(candidate string) (string, error)
+	// Skip, if set, is told of each bad row, and reading goes on. A fault of the whole file still ends it.
+	Skip func(error)
+	// Stdin is the file named "-". The default is os.Stdin.
+	Stdin io.Reader
+}
+
+// Read yields the rows of the files in order, holding only a few in memory.
+// An error names the file and the line, and is the last thing yielded.
+func Read(opts Options, paths ...string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for _, path := range paths {
+			f := file{opts: opts, name: path, model: modelName(path, paths), alone: len(paths) == 1}
+			if path == "-" {
+				f.name = "stdin"
+			}
+			err := f.read(path, func(row Row) error {
+				if !yield(row, nil) {
+					return errStopped
+				}
+				return nil
+			})
+			if err != nil {
+				if !errors.Is(err, errStopped) {
+					yield(Row{}, err)
+				}
+				return
+			}
+		}
+	}
+}
+
+var errStopped = errors.New("the caller has left the loop")
+
+// ReadAll returns all the rows of the files.
+func ReadAll(opts Options, paths ...string) ([]Row, error) {
+	var rows []Row
+	for row, err := range Read(opts, paths...) {
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// modelName is the model of rows that name none: the file's bare name, or its
+// whole path where two files would otherwise be taken for one model.
+func modelName(path string, all []string) string {
+	bare := func(path string) string {
+		name := strings.TrimSuffix(filepath.Base(path), ".gz")
+		return strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	switch {
+	case path == "-":
+		return "stdin"
+	case slices.ContainsFunc(all, func(other string) bool { return other != path && bare(other) == bare(path) }):
+		return path
+	}
+	return bare(path)
+}
+
+// A Record is a row as a [Format] finds it, before its columns have roles.
+type Record struct {
+	// Line is the record's line, or its row in a sheet, from 1.
+	Line int
+	// Fields are the columns of a format that names them in each record.
+	Fields Fields
+	// Cells are set instead by a format whose names are in a header row, which Read looks for.
+	Cells []string
+	// Bad says why the record is unusable, when those after it can still be read.
+	Bad error
+}
+
+// A Format is a binary file format.
+type Format struct {
+	// Name is also the format's file extension.
+	Name string
+	// Magic is how its files begin.
+	Magic string
+	// Read yields a file's records. An error ends the file.
+	Read func(r io.ReaderAt, size int64) iter.Seq2[Record, error]
+	// Write, if not nil, writes a header and rows. A cell is nil, a string or a json.RawMessage.
+	Write func(w io.Writer, header []string, rows iter.Seq2[[]any, error]) error
+}

@@ -1,0 +1,125 @@
+// Package dataset reads and writes files of articles and headlines.
+//
+// [Read] streams JSON Lines, JSON arrays and comma-, semicolon- or
+// tab-separated text, gzipped or not. It finds the columns by name, and carries
+// those that it does not know, so that a [Writer] can give each row back with
+// results beside it. The packages parquet and xlsx, below this one, add those
+// formats for the programs that want them.
+package dataset
+
+import (
+	"fmt"
+
+	"gattina/internal/text"
+)
+
+// Version is the value of the format column in the files that we write. Read refuses a higher one.
+const Version = 1
+
+// HumanModel is the model name under which a file's own titles are judged.
+const HumanModel = "human"
+
+// A Row is one row of a file.
+type Row struct {
+	// ID defaults to the row's number in its file, and Model to the file's name.
+	ID, Model, Source string
+	// Text is the article, Title its human headline and Candidate the headline under test, all as given.
+	Text, Title, Candidate string
+	// Error is not empty in a failed row, which has no headline to judge.
+	Error string
+	// Human is set in the rows of a file with no candidates, whose titles are judged instead.
+	Human bool
+
+	// Fields holds every column in order, those with a role under the role's name.
+	Fields Fields
+	// Unused names the columns that have no role. Rows share it.
+	Unused []string
+	// File and Line say where the row starts.
+	File string
+	Line int
+}
+
+// Headline returns the headline under test.
+func (r Row) Headline() string {
+	if r.Human {
+		return r.Title
+	}
+	return r.Candidate
+}
+
+// Reference returns the headline to compare with. A title is never its own reference.
+func (r Row) Reference() string {
+	if r.Human {
+		return ""
+	}
+	return r.Title
+}
+
+// Failed reports whether the row records a failure to generate a headline.
+func (r Row) Failed() bool { return r.Error != "" }
+
+// Key identifies the row's article, whatever its id, file or candidate: it is the article_key column.
+func (r Row) Key() string { return text.ArticleKey(r.Text, r.Title) }
+
+// Where returns the row's place as "file:line", for messages.
+func (r Row) Where() string { return where(r.File, r.Line) }
+
+func where(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+// Input returns the row's columns without the results of any earlier run.
+// Changes made to the Row's own members, such as a new Candidate, are in it.
+func (r Row) Input() Fields { return r.current().Without(resultColumns...) }
+
+// Output returns the row as we write it: its columns, then format, article_key
+// and judged (the prepared headline), then results. Results that the row came
+// with stay, unless its texts have changed since.
+func (r Row) Output(results ...Field) Fields {
+	key, judged := r.Key(), text.Headline(r.Headline())
+	out := append(r.Input(), Field{"format", Version}, Field{"article_key", key}, Field{"judged", judged})
+	if r.Fields.Text("article_key") == key && r.Fields.Text("judged") == judged && !r.Failed() {
+		for _, name := range []string{"scores", "notes", "signature", "findings"} {
+			if value := r.Fields.Get(name); value != nil {
+				out = append(out, Field{name, value})
+			}
+		}
+	}
+	return out.With(results...)
+}
+
+// current returns Fields brought up to date with the Row's members.
+func (r Row) current() Fields {
+	var changed Fields
+	for _, role := range roles {
+		if value := *r.member(role); value != r.Fields.Text(string(role)) {
+			changed = append(changed, Field{string(role), value})
+		}
+	}
+	if !r.Human && !r.Failed() && r.Candidate == "" && r.Fields.index(string(Candidate)) < 0 {
+		changed = append(changed, Field{string(Candidate), ""})
+	}
+	return r.Fields.With(changed...)
+}
+
+func (r *Row) member(role Role) *string {
+	switch role {
+	case ID:
+		return &r.ID
+	case Model:
+		return &r.Model
+	case Source:
+		return &r.Source
+	case Text:
+		return &r.Text
+	case Title:
+		return &r.Title
+	case Candidate:
+		return &r.Candidate
+	default:
+		return &r.Error
+	}
+}
