@@ -157,6 +157,7 @@ func soak(t *testing.T, judges []*gattina.Judge, duration time.Duration) (calls,
 	for _, judge := range judges {
 		want = append(want, score(t, judge, museum))
 	}
+	ballast := strings.Repeat(" ", 256<<10) + "Fine." // fills the caches early, so that later growth is a leak
 	end := time.Now().Add(duration)
 	var callers sync.WaitGroup
 	var all, stopped atomic.Int64
@@ -165,7 +166,9 @@ func soak(t *testing.T, judges []*gattina.Judge, duration time.Duration) (calls,
 			for time.Now().Before(end) && !t.Failed() {
 				which := rand.N(len(judges))
 				ctx, cancel := context.WithTimeout(t.Context(), rand.N(time.Millisecond<<rand.N(16)))
-				got, err := judges[which].Score(ctx, append(distinctItems(rand.N(1_000_000), rand.N(4), rand.N(30)), museum)...)
+				items := append(distinctItems(rand.N(1_000_000), 1+rand.N(3), rand.N(30)), museum)
+				items[0].Article += ballast
+				got, err := judges[which].Score(ctx, items...)
 				cancel()
 				if all.Add(1); errors.Is(err, context.DeadlineExceeded) {
 					stopped.Add(1)
