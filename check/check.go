@@ -31,6 +31,7 @@ type Checker struct {
 	language   Language
 	ignore     []Kind
 	thresholds Thresholds
+	own        *gazetteer // the user's aliases
 }
 
 // New returns a Checker, or an error that names an unknown language or kind.
@@ -46,6 +47,10 @@ func New(opts Options) (*Checker, error) {
 	}
 	if opts.Thresholds != nil {
 		c.thresholds = *opts.Thresholds
+	}
+	c.own = newGazetteer()
+	for _, names := range opts.Aliases {
+		c.own.add(names, nil)
 	}
 	return c, nil
 }
@@ -65,7 +70,7 @@ func (c *Checker) Check(headline, article string) (Report, error) {
 	if !report.StyleOnly {
 		p := newPair(head, newPassage(report.Article))
 		short = len(p.body.tokens) < shortArticle
-		faults = append(faults, p.numbers()...)
+		faults = slices.Concat(faults, p.numbers(), p.names(c.own), p.quotes(), p.negations(), p.opposites(), p.overclaims())
 	}
 	for _, f := range faults {
 		if !slices.Contains(c.ignore, f.kind) {

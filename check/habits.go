@@ -64,7 +64,7 @@ func (p *passage) capitals() (fault, bool) {
 		case p.opens(i) || t.Numeric() || quoted[i]:
 		case t.Capitalised():
 			raised = append(raised, i)
-			if t.Is(italian.Function) || isCommonWord(t.Key) {
+			if t.Is(italian.Function) || italian.IsCommon(t.Key) {
 				common++
 			}
 		case !t.Is(italian.Function):
@@ -72,7 +72,7 @@ func (p *passage) capitals() (fault, bool) {
 		}
 	}
 	switch {
-	case len(shouted) > 1 || len(shouted) == 1 && isCommonWord(p.tokens[shouted[0]].Key):
+	case len(shouted) > 1 || len(shouted) == 1 && italian.IsCommon(p.tokens[shouted[0]].Key):
 		return fault{kind: Capitals, at: p.extent(shouted[0], shouted[len(shouted)-1]), message: shouting}, true
 	case len(raised) >= 3 && small == 0 && (common >= 2 || common == 1 && len(raised) >= 4), common >= 4 && len(raised) > 2*small:
 		return fault{kind: Capitals, at: p.extent(raised[0], raised[len(raised)-1]), message: titleCase}, true
@@ -81,7 +81,7 @@ func (p *passage) capitals() (fault, bool) {
 }
 
 // isShoutedWord tells a word in capitals from an acronym.
-func isShoutedWord(key string) bool { return len(key) > 4 && isCommonWord(key) }
+func isShoutedWord(key string) bool { return len(key) > 4 && italian.IsCommon(key) }
 
 // hype finds the first sensational word or exclamation mark that is the headline's own.
 func (p *passage) hype() (fault, bool) {
@@ -114,7 +114,7 @@ func (p *passage) isForeign() bool {
 			if len(t.Key) > 2 || t.Key == "di" || t.Key == "è" { // a, in, la and un are not Italian alone
 				native += 2
 			}
-		case t.Capitalised() && !p.opens(i) && !isCommonWord(t.Key):
+		case t.Capitalised() && !p.opens(i) && !italian.IsCommon(t.Key):
 		case strings.ContainsRune("aeiou", last):
 			native++
 		case t.Text == t.Key || i == 0:
@@ -123,5 +123,3 @@ func (p *passage) isForeign() bool {
 	}
 	return alien >= 3 && alien > 2*native || alien >= 6 && alien > native
 }
-
-func isCommonWord(key string) bool { return strings.HasSuffix(key, "zione") }

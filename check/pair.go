@@ -1,6 +1,7 @@
 package check
 
 import (
+	"iter"
 	"sort"
 
 	"gattina/internal/italian"
@@ -14,6 +15,8 @@ type pair struct {
 	// has, for each word of the article, the headline's stem that it shares, if any.
 	headStems, bodyStems []string
 	places               map[string][]int // the article's tokens for each shared stem
+	inBody               map[string]bool  // the keys of those tokens
+	quoted               []bool           // for each word of the headline
 	sentences            []text.Sentence  // split when first needed
 }
 
@@ -22,7 +25,7 @@ type pair struct {
 const maxSearches = 24
 
 func newPair(head, body *passage) *pair {
-	p := &pair{head: head, body: body, places: map[string][]int{}}
+	p := &pair{head: head, body: body, quoted: head.quoted(), places: map[string][]int{}, inBody: map[string]bool{}}
 	p.headStems, p.bodyStems = make([]string, len(head.tokens)), make([]string, len(body.tokens))
 	// Stemming is slow, so an article's word gets it only if it starts like one of the headline's.
 	stems, starts := map[string]string{}, map[string]bool{}
@@ -43,6 +46,7 @@ func newPair(head, body *passage) *pair {
 		}
 		if places, shared := p.places[stem]; shared {
 			p.bodyStems[i], p.places[stem] = stem, append(places, i)
+			p.inBody[t.Key] = true
 		}
 	}
 	return p
@@ -78,6 +82,12 @@ func (p *pair) tokenAt(offset int) int {
 	return sort.Search(len(p.body.tokens), func(i int) bool { return p.body.tokens[i].Start >= offset })
 }
 
+// The scale of likeness: one shared word next to both tokens is close; one a few words off is some.
+const (
+	closeLikeness = 1.0
+	someLikeness  = 0.28
+)
+
 // likeness says how much the surroundings of token i of the article resemble
 // those of token h of the headline. A shared word counts for more the nearer it is to both.
 func (p *pair) likeness(h, i int) float64 {
@@ -99,13 +109,38 @@ func (p *pair) likeness(h, i int) float64 {
 
 // closest returns the sentence that is most like the surroundings of token h of the headline.
 func (p *pair) closest(h int) extent {
-	best, most := 0, 0.0
+	var shared []int
 	for i, stem := range p.bodyStems {
 		if stem != "" {
-			if score := p.likeness(h, i); score > most {
-				best, most = i, score
+			shared = append(shared, i)
+		}
+	}
+	best, _ := p.likeliest(h, shared)
+	return p.sentence(best)
+}
+
+// likeliest returns the one among some tokens of the article with the highest likeness, and that likeness: -1 if there is none.
+func (p *pair) likeliest(h int, among []int) (best int, most float64) {
+	most = -1
+	for _, i := range among {
+		if score := p.likeness(h, i); score > most {
+			best, most = i, score
+		}
+	}
+	return best, most
+}
+
+// distinctWords yields the first token of each of the headline's words that can be negated or have an opposite.
+func (p *pair) distinctWords() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		seen := map[string]bool{}
+		for h, t := range p.head.tokens {
+			if seen[t.Key] || p.headStems[h] == "" && sides()[t.Key] == nil {
+				continue
+			}
+			if seen[t.Key] = true; len(seen) > 2*maxSearches || !yield(h) {
+				return
 			}
 		}
 	}
-	return p.sentence(best)
 }

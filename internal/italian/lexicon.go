@@ -18,6 +18,8 @@ const (
 	Negator                      // non, mai, senza
 	Denial                       // negates by its meaning: nega, esclude, stop
 	Hedge                        // forse, presunto, ipotesi
+	Tentative                    // presents something as a plan, a wish or a claim: verso, accusato
+	Certain                      // ufficiale, accertato
 	Connective                   // starts a new clause: ma, che, mentre
 	Month                        // gennaio
 	Hype                         // clamoroso
@@ -31,7 +33,7 @@ var lexicon = sync.OnceValue(func() map[string]Class {
 	sections := map[string]Class{
 		"function": Function, "article": Article | Function, "auxiliary": Auxiliary | Function,
 		"negator": Negator | Function, "denial": Denial, "hedge": Hedge, "connective": Connective | Function,
-		"month": Month, "hype": Hype, "foreign": Foreign,
+		"tentative": Tentative, "certain": Certain, "month": Month, "hype": Hype, "foreign": Foreign,
 	}
 	classes := map[string]Class{}
 	for section, line := range Lines(wordsFile) {
@@ -66,10 +68,13 @@ func Lines(list string) iter.Seq2[string, string] {
 var endings = map[byte][]string{
 	'~': {"o", "a", "i", "e"},
 	'+': {"a", "ano", "are", "ato", "ata", "ati", "ate", "ando", "ava", "avano", "era", "eranno"},
+	'^': {"e", "ono", "ere", "ire", "uto", "uta", "uti", "ute", "ito", "ita", "iti", "ite", "endo", "eva", "iva", "era", "ira", "eranno", "iranno"},
+	'!': {"isce", "iscono", "ire", "ito", "ita", "iti", "ite", "endo", "iva", "ira", "iranno"},
 }
 
 // Forms yields the keys of the words on a line of a word list. An entry that
-// ends in ~ is a noun, adjective or participle, and one in + a verb in -are.
+// ends in ~ is a noun, adjective or participle, one in + a verb in -are, one
+// in ^ a verb in -ere or -ire, and one in ! a verb like finire.
 func Forms(line string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for entry := range strings.FieldsSeq(line) {
@@ -79,8 +84,10 @@ func Forms(line string) iter.Seq[string] {
 			} else {
 				paradigm = []string{""}
 			}
+			velar := strings.HasSuffix(entry, "c") || strings.HasSuffix(entry, "g")
 			for _, ending := range paradigm {
-				if !yield(Key(entry + ending)) {
+				// Before e and i, a hard c or g is spelt with h: greci, but greche and turchi.
+				if !yield(Key(entry+ending)) || velar && strings.IndexAny(ending, "ei") == 0 && !yield(Key(entry+"h"+ending)) {
 					return
 				}
 			}

@@ -19,8 +19,11 @@ const (
 	Degree  Unit = "degree"
 )
 
-// Year is the Size of an amount in years. Time counts seconds.
-const Year = 31557600
+// The Size of an amount in days and in years. Time counts seconds.
+const (
+	Day  = 86400
+	Year = 365.25 * Day
+)
 
 //go:embed data/units.txt
 var unitsFile string
@@ -160,6 +163,9 @@ func (r reader) measure(a *Amount) {
 	case unit.Unit != "" && a.Form == Cardinal:
 		a.Unit, a.Size = unit.Unit, unit.Size
 		a.Weak = a.Weak && a.Value != 0.5
+		if strings.ContainsAny(next.Gap, Apostrophes) && at == a.Last+1 { // vent'anni
+			a.End = next.End()
+		}
 		r.remainder(a, at)
 	case !next.Is(Function) && !next.Numeric() && next.Key != "":
 		a.Noun = Root(next.Key)
@@ -192,7 +198,7 @@ func (r reader) date(a *Amount) {
 var bounds = map[string]Bound{
 	"circa": About, "intorno": About, "attorno": About, "sui": About, "verso": About,
 	"oltre": Over, "almeno": Over, "piu": Over, "sopra": Over, "supera": Over, "superano": Over, "superato": Over, "superati": Over, "superiore": Over, "over": Over, "sfonda": Over,
-	"quasi": Under, "meno": Under, "sotto": Under, "sfiora": Under, "sfiorano": Under, "inferiore": Under, "under": Under, "fino": Under, "entro": Under, "vicino": Under,
+	"quasi": Under, "meno": Under, "sotto": Under, "sfiora": Under, "sfiorano": Under, "inferiore": Under, "under": Under, "vicino": Under,
 }
 
 // qualify reads the sign of an amount, and the words before it that make it inexact.

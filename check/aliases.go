@@ -1,0 +1,52 @@
+package check
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"gattina/internal/text"
+)
+
+// ReadAliases reads groups for [Options.Aliases], one a line, the names
+// separated by commas, semicolons, tabs or equals signs:
+//
+//	# the town hall
+//	Palazzo Moroni, Comune di Padova
+//
+// It skips blank lines and those that start with #. The text is UTF-8, or UTF-16 with a byte-order mark.
+func ReadAliases(r io.Reader) ([][]string, error) {
+	var groups [][]string
+	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	n := 1
+	for ; lines.Scan(); n++ {
+		line := strings.TrimSpace(lines.Text())
+		if !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\r") {
+			return nil, fmt.Errorf("line %d: not UTF-8 text with LF or CRLF line ends; save the file as such", n)
+		}
+		if strings.HasPrefix(strings.TrimPrefix(line, `"`), "#") || strings.HasPrefix(line, "sep=") {
+			continue
+		}
+		var names []string
+		for name := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(",;\t=", r) }) {
+			names = append(names, strings.Trim(text.Headline(name), `" `))
+		}
+		switch names = slices.DeleteFunc(names, func(name string) bool { return !text.HasWords(name) }); len(names) {
+		case 0:
+		case 1:
+			return nil, fmt.Errorf("line %d: %q has no alias; give two names or more, separated by commas", n, names[0])
+		default:
+			groups = append(groups, names)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("line %d: %w", n, err)
+	}
+	return groups, nil
+}

@@ -1,0 +1,178 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"gattina/internal/italian"
+)
+
+// names finds the people, places and bodies of the headline that the article does not name.
+func (p *pair) names(own *gazetteer) (faults []fault) {
+	_, styled := p.head.capitals() // then a capital is no sign of a name
+	settled := p.settledNames(own)
+	searches := 0
+	for i := 0; i < len(p.head.tokens) && searches < maxSearches; i++ {
+		if settled[i] || !p.isName(i, styled) {
+			continue
+		}
+		searches++
+		if p.spelledOtherwise(i) || p.completesName(i) || p.isSetting(i) {
+			continue
+		}
+		first := i
+		for p.head.at(i+1).Joined() && !settled[i+1] && p.head.at(i+1).Capitalised() && !styled {
+			i++
+		}
+		f := fault{Name, p.head.extent(first, i), p.closest(first), nameAbsent, []any{p.head.words(first, i)}}
+		if near, ok := p.nearMiss(first, i); ok {
+			f.evidence, f.message, f.args = p.sentence(near[0]), nameMisspelt, append(f.args, p.body.words(near[0], near[1]))
+		}
+		faults = append(faults, f)
+	}
+	return faults
+}
+
+// settledNames reports for each word of the headline whether the article has it, or an alias of it.
+func (p *pair) settledNames(own *gazetteer) []bool {
+	settled := make([]bool, len(p.head.tokens))
+	for i, t := range p.head.tokens {
+		settled[i] = p.inBody[t.Key] || t.Is(italian.Function) || strings.HasPrefix(t.Key, "italia") // every story here is told from Italy
+	}
+	for _, g := range []*gazetteer{builtin(), own} {
+		var mentioned map[*entity]bool
+		for i := range p.head.tokens {
+			for ph := range g.at(p.head, i) {
+				words := settled[i : i+len(ph.keys)]
+				if ph.implies || !slices.Contains(words, false) {
+					continue
+				}
+				if mentioned == nil {
+					mentioned = g.mentioned(p.body)
+				}
+				for j := range words {
+					words[j] = words[j] || mentioned[ph.entity]
+				}
+			}
+		}
+	}
+	return settled
+}
+
+// isName reports whether token i of the headline is a proper name or a demonym.
+func (p *pair) isName(i int, styled bool) bool {
+	t, next := p.head.tokens[i], p.head.at(i+1)
+	if len(t.Key) < 2 || t.Numeric() {
+		return false
+	}
+	listed, place := knownNames()[t.Key] != "", false
+	for ph := range builtin().at(p.head, i) {
+		listed = listed || ph.capital && (len(ph.keys) > 1 && next.Capitalised() || !italian.IsCommon(t.Key))
+		place = place || ph.entity.place && !ph.implies && len(ph.keys) == 1 && !italian.IsCommon(t.Key)
+	}
+	opens := styled || p.head.opens(i)
+	switch {
+	case !strings.ContainsFunc(t.Text, unicode.IsUpper):
+		return place
+	case listed || place:
+		return !opens || !italian.IsCommon(t.Key) || p.actsAsName(i)
+	case italian.IsCommon(t.Key):
+		return !styled && knownNames()[p.head.at(i-1).Key] == "given" && t.Joined()
+	case !opens:
+		return true
+	case len(p.places[p.headStems[i]]) > 0 && !p.body.tokens[p.places[p.headStems[i]][0]].Capitalised():
+		return false // the article has it as an ordinary word
+	case styled:
+		return looksLikeName(t.Key)
+	case p.quoted[i]: // speech starts with any word
+		return false
+	}
+	return p.actsAsName(i) && !italian.LooksInflected(t.Key) || looksLikeName(t.Key) && p.hasRival(i) || p.speaks(i)
+}
+
+// speaks reports whether token i of the headline is the speaker in Speaker: "quote".
+func (p *pair) speaks(i int) bool {
+	gap := p.head.at(i + 1).Gap
+	return strings.HasPrefix(gap, ":") && strings.ContainsAny(gap, `"«“'‘`)
+}
+
+// actsAsName reports whether token i of the headline has no article, yet is the subject of a verb or starts a longer name.
+func (p *pair) actsAsName(i int) bool {
+	next := p.head.at(i + 1)
+	if next.Joined() && next.Capitalised() {
+		return !p.inBody[next.Key] || p.hasRival(i)
+	}
+	return p.speaks(i) || p.hasRival(i)
+}
+
+// hasRival reports whether the article has another name, not in the headline,
+// in surroundings like those of token h of the headline.
+func (p *pair) hasRival(h int) bool {
+	for i, t := range p.body.tokens {
+		if t.Capitalised() && p.bodyStems[i] == "" && !t.Is(italian.Function) && (knownNames()[t.Key] != "" || !italian.IsCommon(t.Key) && (!p.body.opens(i) || !italian.LooksInflected(t.Key))) && p.likeness(h, i) >= closeLikeness {
+			return true
+		}
+	}
+	return false
+}
+
+// isSetting reports whether token h of the headline is a place, or a short
+// code such as A1, and the article has no other in its stead. A local story takes its town for granted.
+func (p *pair) isSetting(h int) bool {
+	var place *entity
+	for ph := range builtin().at(p.head, h) {
+		if ph.entity.place && (!ph.implies || p.mentions(ph.entity)) {
+			place = ph.entity
+		}
+	}
+	if t := p.head.tokens[h]; place == nil {
+		return len(t.Key) <= 2 && !slices.ContainsFunc(p.body.tokens, func(b italian.Token) bool {
+			return len(b.Key) <= 3 && b.AllCapitals() && !b.Is(italian.Function) && !p.inBody[b.Key]
+		})
+	}
+	for i, t := range p.body.tokens {
+		if p.bodyStems[i] != "" || t.Is(italian.Function) {
+			continue
+		}
+		for ph := range builtin().at(p.body, i) {
+			if ph.entity.place && !ph.implies && !slices.Contains(place.within, ph.entity) && ph.entity != place && p.likeness(h, i) >= 0.2*closeLikeness {
+				return false
+			}
+		}
+		if before := p.body.at(i - 1); t.Capitalised() && p.head.tokens[h].Capitalised() && !italian.IsCommon(t.Key) && (i == 0 || slices.Contains(locatives, before.Key) && p.likeness(h, i) >= 0.5*closeLikeness) {
+			return false
+		}
+	}
+	return true
+}
+
+var locatives = []string{"a", "ad", "in", "di", "da", "nel"}
+
+func (p *pair) mentions(e *entity) bool { return builtin().mentioned(p.body)[e] }
+
+// looksLikeName reports whether a key is foreign in its spelling, or ends as surnames do.
+func looksLikeName(key string) bool {
+	return strings.ContainsAny(key, "jkwxy") || !strings.ContainsAny(key[len(key)-1:], "aeio") ||
+		slices.ContainsFunc([]string{"ini", "elli", "etti", "otti", "ucci", "oni", "ani", "azzi", "ozzi", "oli", "aldi", "ardi", "eri"}, func(s string) bool { return strings.HasSuffix(key, s) })
+}
+
+// completesName reports whether token i of the headline only adds a given
+// name to a surname that the article has, and the article gives no other.
+func (p *pair) completesName(i int) bool {
+	next := p.head.at(i + 1)
+	if !next.Joined() || !next.Capitalised() || !p.inBody[next.Key] && !next.Is(italian.Function) {
+		return false
+	}
+	for j, t := range p.body.tokens {
+		if before := p.body.at(j - 1); t.Key == next.Key && t.Joined() && before.Capitalised() && !isNickname(p.head.tokens[i].Key, before.Key) && (knownNames()[before.Key] == "given" || !p.body.opens(j-1) && !italian.IsCommon(before.Key)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isNickname reports whether a word that is no given name can be short for one: Fede for Federico.
+func isNickname(key, given string) bool {
+	return knownNames()[key] == "" && prefix(key, 2) == prefix(given, 2)
+}

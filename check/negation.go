@@ -1,0 +1,168 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"gattina/internal/italian"
+)
+
+// breaks reports whether a new clause starts at token i.
+func (p *passage) breaks(i int) bool {
+	t := p.at(i)
+	return t.Is(italian.Connective) || !t.Joined() && strings.ContainsAny(t.Gap, ".,;:!?()–—|\n") && !(t.Numeric() && len(t.Gap) == 1) || t.Gap == " - "
+}
+
+// around returns the nearest token of a class within reach of token i and, if
+// inClause, in its clause; else in its sentence. It looks back, then ahead.
+func (p *passage) around(i, back, ahead int, inClause bool, is func(j int) bool) (int, bool) {
+	stops := func(j int) bool {
+		return inClause && p.breaks(j) || p.at(j).Gap != " " && strings.ContainsAny(p.at(j).Gap, ".!?\n") && !p.at(j).Numeric()
+	}
+	for j := i; j >= max(0, i-back); j-- {
+		if is(j) {
+			return j, true
+		}
+		if stops(j) {
+			break
+		}
+	}
+	for j := i + 1; j <= i+ahead && !stops(j); j++ {
+		if is(j) {
+			return j, true
+		}
+	}
+	return 0, false
+}
+
+// idioms follow a negator without denying anything: non solo, senza dubbio.
+var idioms = []string{"solo", "soltanto", "solamente", "appena", "dubbio", "dubbi", "caso", "meno", "poco", "pochi", "poche", "ultimo", "altro", "contare", "dimenticare", "profit", "stop", "vax", "precedenti", "sosta"}
+
+// negates reports whether token i is a negator in earnest.
+func (p *passage) negates(i int) bool {
+	t := p.at(i)
+	if !t.Is(italian.Negator) || t.Key == "ne" && t.Text != "né" && t.Text != "Né" && t.Text != "nè" {
+		return false
+	}
+	next := i + 1
+	for next < i+3 && (p.at(next).Is(italian.Auxiliary) || p.at(next).Key == "a" || p.at(next).Key == "un") {
+		next++
+	}
+	before := p.at(i - 1).Key
+	return !slices.Contains(idioms, p.at(next).Key) && !slices.Contains([]string{"finche", "se", "da"}, before) && (t.Key != "mai" || before != "come" && before != "che")
+}
+
+// negatorOf returns the negator that governs token i: one with only auxiliaries, articles and the like between them.
+func (p *passage) negatorOf(i int) (int, bool) {
+	for j := i - 1; j >= max(0, i-5) && !p.breaks(j+1); j-- {
+		if t := p.tokens[j]; p.negates(j) {
+			return j, t.Key != "no" && t.Key != "not" && (t.Key != "mai" || p.at(j-1).Is(italian.Function) || j == 0)
+		} else if !t.Is(italian.Auxiliary|italian.Article) && t.Key != "in" && !strings.HasSuffix(t.Key, "mente") {
+			break
+		}
+	}
+	return 0, false
+}
+
+// isNegative reports whether token i negates, or denies by its meaning.
+func (p *passage) isNegative(i int) bool { return p.negates(i) || p.at(i).Is(italian.Denial) }
+
+// negations finds a word that one text negates and the other affirms.
+func (p *pair) negations() []fault {
+	for h := range p.distinctWords() {
+		var f fault
+		var ok bool
+		if negator, negated := p.head.negatorOf(h); negated {
+			f, ok = p.addedNegation(negator, h)
+		} else {
+			f, ok = p.droppedNegation(h)
+		}
+		if ok && !p.head.asks(h) {
+			return []fault{f}
+		}
+	}
+	return nil
+}
+
+// asks reports whether token i is in a question, which asserts nothing.
+func (p *passage) asks(i int) bool {
+	rest := p.text[p.tokens[i].Start:]
+	at := strings.IndexAny(rest, "?.:!")
+	return at >= 0 && rest[at] == '?'
+}
+
+// addedNegation reports a negated word of the headline that the article only ever affirms.
+func (p *pair) addedNegation(negator, h int) (fault, bool) {
+	places, opposite := p.bySide(h)
+	if len(opposite) > 0 || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
+		return fault{}, false // "non scende" for "sale"; "senza Rossi" for any way to leave him out
+	}
+	if len(places) == 0 {
+		return p.unfoundedNegation(negator, h)
+	}
+	if slices.ContainsFunc(places, func(i int) bool {
+		_, negative := p.body.around(i, 15, 8, false, p.body.isNegative)
+		return negative
+	}) {
+		return fault{}, false
+	}
+	i, score := p.likeliest(h, places)
+	if score < someLikeness {
+		return fault{}, false
+	}
+	first := i
+	for first > i-3 && p.body.at(first-1).Is(italian.Auxiliary) && !p.body.breaks(first) {
+		first--
+	}
+	return fault{Negation, p.head.extent(negator, h), p.sentence(i), negationAdded, []any{p.head.words(negator, h), p.body.words(first, i)}}, true
+}
+
+// droppedNegation reports a word that the headline affirms, and the article negates where it speaks of the same thing.
+func (p *pair) droppedNegation(h int) (fault, bool) {
+	if _, negative := p.head.around(h, 10, 10, true, p.head.isNegative); negative || p.head.tokens[h].Capitalised() && !p.head.opens(h) {
+		return fault{}, false
+	}
+	var negated, affirmed []int
+	for _, i := range p.places[p.headStems[h]] {
+		if j, ok := p.body.governed(i); ok && p.body.at(j-1).Key != "per" { // "per non" gives a purpose
+			negated = append(negated, i)
+		} else if _, loosely := p.body.around(i, 6, 0, true, p.body.isNegative); !loosely && isDerivedNoun(p.body.tokens[i].Key) == isDerivedNoun(p.head.tokens[h].Key) {
+			affirmed = append(affirmed, i)
+		}
+	}
+	i, score := p.likeliest(h, negated)
+	if _, other := p.likeliest(h, affirmed); score < someLikeness || len(affirmed) > 0 && score < other+closeLikeness {
+		return fault{}, false
+	}
+	negator, _ := p.body.governed(i)
+	return fault{Negation, p.head.extent(h, h), p.sentence(i), negationDropped, []any{p.body.words(negator, i)}}, true
+}
+
+// isDerivedNoun tells "convocazione", which asserts nothing, from the verb that shares its stem.
+func isDerivedNoun(key string) bool {
+	root := italian.Root(key)
+	return strings.HasSuffix(root, "zion") || strings.HasSuffix(root, "ment")
+}
+
+// unfoundedNegation reports a negated verb that the article words otherwise, if it denies nothing where it speaks of the same thing.
+func (p *pair) unfoundedNegation(negator, h int) (fault, bool) {
+	if p.head.tokens[negator].Key != "non" || p.quoted[h] {
+		return fault{}, false
+	}
+	for i := range p.body.tokens {
+		if p.body.isNegative(i) && p.likeness(h, i) >= 0.5*closeLikeness {
+			return fault{}, false
+		}
+	}
+	return fault{Negation, p.head.extent(negator, h), p.closest(h), negationUnfounded, []any{p.head.words(negator, h)}}, true
+}
+
+// governed is negatorOf, and also finds a negative subject: "nessun crimine resterà impunito".
+func (p *passage) governed(i int) (int, bool) {
+	if j, ok := p.negatorOf(i); ok {
+		return j, true
+	}
+	return p.around(i, 6, 0, true, func(j int) bool {
+		return strings.HasPrefix(p.tokens[j].Key, "nessun") && (p.breaks(j) || p.at(j-1).Is(italian.Connective)) && p.negates(j)
+	})
+}

@@ -1,0 +1,93 @@
+package check
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"gattina/internal/italian"
+)
+
+//go:embed data/opposites.txt
+var oppositesFile string
+
+// A side is half a line of data/opposites.txt. Its opposite differs in the lowest bit.
+type side int
+
+var sides = sync.OnceValue(func() map[string][]side {
+	sides, next := map[string][]side{}, side(0)
+	for _, line := range italian.Lines(oppositesFile) {
+		for half := range strings.SplitSeq(line, "|") {
+			for key := range italian.Forms(half) {
+				sides[key] = append(sides[key], next)
+			}
+			next++
+		}
+	}
+	return sides
+})
+
+// opposites finds a word of the headline where the article, speaking of the same thing, has its opposite.
+func (p *pair) opposites() []fault {
+	for h := range p.distinctWords() {
+		t := p.head.tokens[h]
+		if _, negated := p.head.around(h, 4, 0, true, p.head.negates); negated || t.Capitalised() && !p.head.opens(h) || p.head.isPreposition(h) {
+			continue
+		}
+		same, opposite := p.bySide(h)
+		i, score := p.likeliest(h, opposite)
+		if _, other := p.likeliest(h, same); score >= someLikeness && (len(same) == 0 || score >= other+1.5*closeLikeness) {
+			return []fault{{Opposite, p.head.extent(h, h), p.sentence(i), oppositeWord, []any{p.body.tokens[i].Text, t.Text}}}
+		}
+	}
+	return nil
+}
+
+// isPreposition tells "prima del voto" from "prima in classifica".
+func (p *passage) isPreposition(i int) bool {
+	next := p.at(i + 1)
+	return p.tokens[i].Key == "prima" && !p.at(i-1).Is(italian.Article) && (next.Key == "che" || next.Is(italian.Function) && next.Key[0] == 'd')
+}
+
+// bySide returns the article's words that mean what token h of the headline does, and those that mean the opposite.
+func (p *pair) bySide(h int) (same, opposite []int) {
+	key := p.head.tokens[h].Key
+	own, root := sides()[key], italian.Root(key)
+	same = slices.Clone(p.places[p.headStems[h]])
+	if len(own) == 0 && len(same) > 0 {
+		return same, nil
+	}
+	for i, t := range p.body.tokens {
+		agrees, opposes := false, isPrivative(root, t.Key)
+		if len(own) > 0 {
+			for _, s := range sides()[t.Key] {
+				agrees, opposes = agrees || slices.Contains(own, s), opposes || slices.Contains(own, s^1)
+			}
+		}
+		if !agrees && !opposes {
+			continue
+		}
+		if _, negated := p.body.negatorOf(i); agrees || negated {
+			same = append(same, i)
+		} else if p.bodyStems[i] == "" && !p.body.isPreposition(i) { // else the headline has both words
+			opposite = append(opposite, i)
+		}
+	}
+	return same, opposite
+}
+
+// isPrivative reports whether a root and a key differ by a prefix that negates an adjective: legale, illegale.
+func isPrivative(root, key string) bool {
+	if len(root) < 5 || len(key) < 6 || root[0] != 'i' && key[0] != 'i' && root[0] != 'd' && key[0] != 'd' {
+		return false
+	}
+	short, long := root, italian.Root(key)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	before, ok := strings.CutSuffix(long, short)
+	// In a participle, in- is more often a preposition: formato, informato.
+	return ok && len(short) >= 4 && (before == "dis" && !strings.HasPrefix(short, "po") ||
+		slices.Contains([]string{"in", "im", "il", "ir"}, before) && slices.ContainsFunc([]string{"bil", "al", "ar", "ent", "ac", "im", "ic", "ust", "ur", "ert", "til", "one"}, func(s string) bool { return strings.HasSuffix(short, s) }))
+}
