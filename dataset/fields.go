@@ -83,8 +83,8 @@ func (f Fields) MarshalJSON() ([]byte, error) {
 	return b.Bytes(), nil
 }
 
-// size estimates the memory that the fields hold.
-func (f Fields) size() (n int) {
+// Size returns about how many bytes the fields of a row that was read hold.
+func (f Fields) Size() (n int) {
 	for _, field := range f {
 		n += len(field.Name)
 		switch value := field.Value.(type) {

@@ -65,7 +65,7 @@ func (f *file) read(path string, emit func(Row) error) error {
 			}
 			err = f.emit(record, emit)
 		default:
-			first, size = append(first, record), size+record.Fields.size()
+			first, size = append(first, record), size+record.Fields.Size()
 			err = f.learn(record)
 			// A pipe may be waiting for our answer before it sends more.
 			enough := in.live || len(first) == lookAhead || size > MaxRow || f.known[Text] && f.known[Title] && f.known[Candidate]
@@ -196,7 +196,7 @@ func (f *file) emit(record Record, emit func(Row) error) error {
 func (f *file) row(record Record) (Row, error) {
 	l := f.layout
 	row := Row{File: f.name, Line: record.Line, Fields: slices.Clone(record.Fields), Unused: l.unused}
-	if row.Fields.size() > MaxRow {
+	if row.Fields.Size() > MaxRow {
 		return row, ErrRowTooLong
 	}
 	for i := range row.Fields {

@@ -12,17 +12,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const bufferSize = 64 << 10
-
-var errEncoding = errors.New("the text is not UTF-8; name its encoding, as in --encoding windows-1252")
 
 // An input is an open file, whose records all have Fields.
 type input struct {
@@ -85,14 +77,11 @@ func (in *input) recognise(r *bufio.Reader, disk *os.File, path string, opts Opt
 		return errors.New("this is an old .xls workbook, or one with a password; save it as plain xlsx or as CSV")
 	}
 
-	fallback := encoding.Nop
-	if opts.Encoding != "" && !isUTF8(opts.Encoding) {
-		var err error
-		if fallback, err = htmlindex.Get(opts.Encoding); err != nil {
-			return fmt.Errorf("unknown encoding %q; try windows-1252, latin1, utf-16le or macintosh", opts.Encoding)
-		}
+	decoded, err := decode(r, opts.Encoding)
+	if err != nil {
+		return err
 	}
-	r = bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(fallback.NewDecoder())), bufferSize)
+	r = bufio.NewReaderSize(decoded, bufferSize)
 
 	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
 	start := firstBytes(r)
@@ -107,11 +96,6 @@ func (in *input) recognise(r *bufio.Reader, disk *os.File, path string, opts Opt
 		in.records = delimited(r, opts)
 	}
 	return nil
-}
-
-func isUTF8(name string) bool {
-	e, _ := htmlindex.Get(name)
-	return e == unicode.UTF8 // whose decoder would hide bad bytes
 }
 
 func (in *input) binary(format Format, r io.Reader, disk *os.File, opts Options) error {
@@ -153,17 +137,6 @@ func firstBytes(r *bufio.Reader) []byte {
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
 
-// checkText refuses bytes that are not text in UTF-8. NUL is the mark of UTF-16.
-func checkText(data []byte) error {
-	switch {
-	case bytes.Count(data, []byte{0}) > len(data)/4:
-		return errors.New("this is not text, or is UTF-16 with no byte-order mark; try --encoding utf-16le")
-	case !utf8.Valid(data):
-		return errEncoding
-	}
-	return nil
-}
-
 // A gzipReader explains its errors.
 type gzipReader struct{ *gzip.Reader }
 
@@ -194,54 +167,4 @@ func newTempFile() (tempFile, error) {
 func (t tempFile) Close() error {
 	defer os.Remove(t.Name())
 	return t.File.Close()
-}
-
-// A window stands between a file and a parser that would buffer a row of any
-// size. It stops a row at the limit, and keeps its bytes so that lines can be counted.
-type window struct {
-	r      io.Reader
-	held   []byte // what the parser has read since the last take
-	offset int64  // of held in the file
-	line   int    // on which held starts
-}
-
-func (w *window) Read(p []byte) (int, error) {
-	if len(w.held) > MaxRow+bufferSize {
-		return 0, ErrRowTooLong
-	}
-	n, err := w.r.Read(p[:min(len(p), bufferSize)])
-	w.held = append(w.held, p[:n]...)
-	return n, err
-}
-
-// take releases the bytes up to the parser's offset. It returns them, less any
-// leading bytes in skip, and the line on which they start.
-func (w *window) take(offset int64, skip string) (data []byte, line int) {
-	all := w.held[:offset-w.offset]
-	data = bytes.TrimLeft(all, skip)
-	line = w.line + countLines(all[:len(all)-len(data)])
-	w.held, w.offset, w.line = w.held[len(all):], offset, line+countLines(data)
-	return data, line
-}
-
-// rest takes all that is held.
-func (w *window) rest(skip string) (data []byte, line int) {
-	return w.take(w.offset+int64(len(w.held)), skip)
-}
-
-func countLines(data []byte) int { return bytes.Count(data, []byte{'\n'}) }
-
-// readLine returns the next line with its end. It gives up on one that passes the limit.
-func readLine(r *bufio.Reader) ([]byte, error) {
-	var line []byte
-	for {
-		part, err := r.ReadSlice('\n')
-		line = append(line, part...)
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
-		}
-		if len(line) > MaxRow {
-			return nil, ErrRowTooLong
-		}
-	}
 }

@@ -46,11 +46,15 @@ func NewWriter(w io.Writer, format string, formats ...Format) (*Writer, error) {
 // ".gz" follows. The file appears only when Close succeeds. Create refuses a
 // path that is one of inputs.
 func Create(path string, inputs []string, formats ...Format) (*Writer, error) {
-	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
-	format := strings.TrimPrefix(filepath.Ext(name), ".")
+	format := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")), ".")
 	if format == "" || format == "ndjson" {
 		format = "jsonl"
 	}
+	return CreateAs(path, format, inputs, formats...)
+}
+
+// CreateAs is [Create] for a path whose extension does not name the format.
+func CreateAs(path, format string, inputs []string, formats ...Format) (*Writer, error) {
 	w, err := NewWriter(nil, format, formats...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -59,7 +63,7 @@ func Create(path string, inputs []string, formats ...Format) (*Writer, error) {
 		return nil, err
 	}
 	w.out.Reset(w.file)
-	if zipped {
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		w.zip = gzip.NewWriter(w.file)
 		w.out.Reset(w.zip)
 	}

@@ -1,0 +1,58 @@
+package dataset
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+)
+
+// A window stands between a file and a parser that would buffer a row of any
+// size. It stops a row at the limit, and keeps its bytes so that lines can be counted.
+type window struct {
+	r      io.Reader
+	held   []byte // what the parser has read since the last take
+	offset int64  // of held in the file
+	line   int    // on which held starts
+}
+
+func (w *window) Read(p []byte) (int, error) {
+	if len(w.held) > MaxRow+bufferSize {
+		return 0, ErrRowTooLong
+	}
+	n, err := w.r.Read(p[:min(len(p), bufferSize)])
+	w.held = append(w.held, p[:n]...)
+	return n, err
+}
+
+// take releases the bytes up to the parser's offset. It returns them, less any
+// leading bytes in skip, and the line on which they start.
+func (w *window) take(offset int64, skip string) (data []byte, line int) {
+	all := w.held[:offset-w.offset]
+	data = bytes.TrimLeft(all, skip)
+	line = w.line + countLines(all[:len(all)-len(data)])
+	w.held, w.offset, w.line = w.held[len(all):], offset, line+countLines(data)
+	return data, line
+}
+
+// rest takes all that is held.
+func (w *window) rest(skip string) (data []byte, line int) {
+	return w.take(w.offset+int64(len(w.held)), skip)
+}
+
+func countLines(data []byte) int { return bytes.Count(data, []byte{'\n'}) }
+
+// readLine returns the next line with its end. It gives up on one that passes the limit.
+func readLine(r *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for {
+		part, err := r.ReadSlice('\n')
+		line = append(line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+		if len(line) > MaxRow {
+			return nil, ErrRowTooLong
+		}
+	}
+}
