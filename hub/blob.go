@@ -44,7 +44,7 @@ func (r *repository) store(ctx context.Context, c *client, file remoteFile, path
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return err
 	}
-	defer lock.Unlock()
+	defer lock.Close()
 	if !file.isAt(blob) {
 		if _, err := retry(ctx, c, func() (any, error) { return nil, r.receive(ctx, c, file, blob) }); err != nil {
 			return err

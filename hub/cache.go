@@ -76,6 +76,8 @@ func (r *repository) resolve(ctx context.Context) (*snapshot, error) {
 		return cached, nil
 	case errors.Is(err, errUnreachable):
 		return nil, fmt.Errorf("%w, and fetching %w", ErrUnavailable, err)
+	case errors.Is(err, errIncomplete):
+		return nil, fmt.Errorf("%w on the hub; check the id", err)
 	}
 	return nil, err
 }

@@ -40,7 +40,7 @@ type Pin struct {
 	SHA256 map[string]string // by name, for every file that is read
 }
 
-// Options' zero value uses the cache, and downloads what it lacks.
+// Options adjust a fetch. The zero value uses the cache, and downloads what it lacks.
 type Options struct {
 	// Dir is a folder that [Export] filled. Nothing else is then read, and
 	// nothing is downloaded.

@@ -93,11 +93,12 @@ func TestProgress(t *testing.T) {
 func TestFourProcessesAndOneIsKilled(t *testing.T) {
 	m := newMock(t)
 	holdsTheLock := make(chan struct{})
-	m.serveInstead = halfThen(func(r *http.Request) {
+	stallOnce := halfThen(func(r *http.Request) {
 		m.change(func() { m.serveInstead = nil })
 		close(holdsTheLock)
 		untilHungUp(r)
 	})
+	m.change(func() { m.serveInstead = stallOnce })
 	start := func() *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), os.Args[0])
 		cmd.Env, cmd.Stderr = append(os.Environ(), "GATTINA_TEST_FETCHER=1"), os.Stderr
@@ -115,7 +116,7 @@ func TestFourProcessesAndOneIsKilled(t *testing.T) {
 		require.NoError(t, cmd.Wait())
 	}
 	assertHolds(t, needed(), filepath.Join(m.repository, "snapshots", first))
-	assert.Len(t, m.ranges, 2, "only one of the others downloads the weights")
+	m.change(func() { assert.Len(t, m.ranges, 2, "only one of the others downloads the weights") })
 	assert.Empty(t, readFiles(t, filepath.Join(m.repository, "..", ".locks")))
 }
 
@@ -130,6 +131,7 @@ func TestRefusals(t *testing.T) {
 
 	m := newMock(t)
 	assert.ErrorIs(t, fetchError(t, Model{ID: model.ID, Revision: "v9"}, Options{}), errNoRevision)
+	assert.ErrorContains(t, fetchError(t, Model{ID: "acme/typo"}, Options{}), "check the id")
 	m.change(func() { m.sendsNoCommit = true })
 	assert.ErrorContains(t, fetchError(t, model, Options{}), "HF_ENDPOINT")
 }

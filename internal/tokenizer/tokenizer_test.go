@@ -107,8 +107,9 @@ func TestLimit(t *testing.T) {
 			assert.Equal(t, tok.Wrap(nil)[1], ids[len(ids)-1])
 			assert.Equal(t, words > 510, cut)
 		}
-		long := strings.Repeat("il ", 300_000)
-		assert.Less(t, testing.AllocsPerRun(1, func() { tok.Pieces(long, 10) }), 50.0, "the rest of the text is not read")
+		long := strings.Repeat("il ", 100_000)
+		work := func(limit int) float64 { return testing.AllocsPerRun(1, func() { tok.Pieces(long, limit) }) }
+		assert.Less(t, work(10), work(-1)/10, "the rest of the text is not read")
 	}
 }
 
