@@ -65,7 +65,7 @@ func TestFastOnRealWeights(t *testing.T) {
 			texts = append(texts, row.Title, row.Candidate)
 		}
 	}
-	for _, id := range []string{compact, "google-bert/bert-base-multilingual-cased"} {
+	for _, id := range []string{compact, "google-bert/bert-base-multilingual-cased", "FacebookAI/xlm-roberta-base"} {
 		cosines := func(precision Precision) (scores []float64) {
 			for pair := range slices.Chunk(encode(t, open(t, fetch(t, id), Options{Precision: precision}), texts...), 2) {
 				scores = append(scores, Cosine(pair[0], pair[1]))

@@ -81,7 +81,7 @@ func distance(a, b []float32) float64 {
 // Package sbert holds the best and the portable kernels to PyTorch's outputs; this holds the others to them.
 func TestEverySetOfKernelsAgrees(t *testing.T) {
 	sets, texts := kernel.Available(), sequences(1, 17, 33, 130)
-	for _, c := range []Config{shape(64, 2, 160, 2), shape(39, 3, 50, 2)} {
+	for _, c := range []Config{shape(64, 2, 256, 2), shape(39, 3, 50, 2)} {
 		want := run(t, load(t, c, Options{kernels: sets[len(sets)-1]}, 1), AllTokens, texts...)
 		for _, set := range sets {
 			for fast, tolerance := range map[bool]float64{false: 1e-6, true: 1e-3} {

@@ -14,7 +14,8 @@ func Load(c Config, w Tensors, opts Options) (*Model, error) {
 		m.kernels = kernel.Best()
 	}
 	m.format = &m.kernels.Accurate
-	if opts.Int8 {
+	// XLM-R's states share one huge direction, which drowns their differences in the noise of narrow weights.
+	if opts.Int8 && (c.Type == "bert" || !m.kernels.Fast.Narrow()) {
 		m.format = &m.kernels.Fast
 	}
 	m.queue = queue{pool: opts.Pool, forward: m.forward, open: map[*call]bool{}}

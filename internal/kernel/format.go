@@ -53,6 +53,9 @@ type Format struct {
 // Width is the number of columns that Multiply computes together.
 func (f *Format) Width() int { return f.width }
 
+// Narrow reports whether weights get half a bit less than a byte.
+func (f *Format) Narrow() bool { return f.numbers == narrowInt8s }
+
 // filled is the number of words that n numbers take.
 func (f *Format) filled(n int) int {
 	switch f.numbers {
@@ -71,8 +74,8 @@ func (f *Format) words(n int) int { return roundUp(f.filled(n), f.step) }
 // Rows is the left side of a product. Its zero value is ready to use, and its memory is reused.
 type Rows struct {
 	packed
-	memory Matrix
-	sums   []float32
+	memory, rotated Matrix
+	sums            []float32
 }
 
 // Pack sets r to the activations x, which must not change while r is in use.
@@ -96,7 +99,7 @@ func (r *Rows) Pack(f *Format, x Matrix) {
 		k.quantize16(r.packed, x, math.MaxInt16/2)
 		f.crossTerms(r.packed)
 	default:
-		k.quantize8(r.packed, x)
+		r.packRotated(f, x, k.quantize8)
 	}
 }
 
@@ -107,7 +110,10 @@ func (r *Rows) PackWeights(f *Format, x Matrix) {
 		return
 	}
 	r.reset(f, x)
-	quantizeWeights8(r.packed, x, f.numbers == narrowInt8s)
+	gain := r.packRotated(f, x, func(dst packed, x Matrix) { quantizeWeights8(dst, x, f.Narrow()) })
+	for i := range r.scales {
+		r.scales[i] /= gain
+	}
 }
 
 // PackSoftmax sets r to the softmax of each row of factor·x, and overwrites x.

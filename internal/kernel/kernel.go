@@ -29,7 +29,8 @@ type rowKernels struct {
 	exp             func(x Matrix, sums []float32, factor float32)
 	addNorm         func(x, y Matrix, gain, shift []float32, epsilon float32)
 	quantize16      func(dst packed, x Matrix, limit float32)
-	quantizeColumns func(dst packed, x Matrix) // as wide as a panel
+	quantizeColumns func(dst packed, x Matrix)           // as wide as a panel
+	rotate          func(dst, x Matrix, signs []float32) // whole blocks
 	quantize8       func(dst packed, x Matrix)
 	transpose       func(dst, x Matrix) // sides are multiples of transposeBlock
 }

@@ -106,7 +106,7 @@ func TestMultiplyAgreesWithTwinAndArithmetic(t *testing.T) {
 }
 
 func TestMultiplyDoesNotOverflowAtTheExtremes(t *testing.T) {
-	const depth = 768
+	const depth = 768 + rotationBlock/2 // not whole blocks, so that the extremes reach the kernel
 	patterns := []func(i int) float32{
 		func(int) float32 { return 1 },
 		func(int) float32 { return -1 },
@@ -220,6 +220,15 @@ func TestPackColumnsEqualsPackingTheTranspose(t *testing.T) {
 				requireClose(t, want, got, 1e-4)
 			}
 		}
+	})
+}
+
+func TestRotationAgreesWithTwin(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set) {
+		x, got, want := random(1, 3, 384, 1), random(2, 3, 384, 1), random(2, 3, 384, 1)
+		s.rows.rotate(got.Matrix, x.Matrix, butterflySigns)
+		rotate(want.Matrix, x.Matrix, nil)
+		requireClose(t, want, got, 0)
 	})
 }
 

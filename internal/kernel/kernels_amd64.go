@@ -20,6 +20,9 @@ func quantize16AVX2(dst packed, x Matrix, limit float32)
 func quantizeColumnsAVX2(dst packed, x Matrix)
 
 //go:noescape
+func rotateAVX2(dst, x Matrix, signs []float32)
+
+//go:noescape
 func quantize8AVX2(dst packed, x Matrix)
 
 //go:noescape
@@ -32,6 +35,7 @@ var rowsAVX2 = rowKernels{
 	addNorm:         addNormAVX2,
 	quantize16:      quantize16AVX2,
 	quantizeColumns: quantizeColumnsAVX2,
+	rotate:          rotateAVX2,
 	quantize8:       quantize8AVX2,
 	transpose:       transposeAVX2,
 }
@@ -77,6 +81,9 @@ func quantize16AVX512(dst packed, x Matrix, limit float32)
 func quantizeColumnsAVX512(dst packed, x Matrix)
 
 //go:noescape
+func rotateAVX512(dst, x Matrix, signs []float32)
+
+//go:noescape
 func quantize8AVX512(dst packed, x Matrix)
 
 //go:noescape
@@ -89,6 +96,7 @@ var rowsAVX512 = rowKernels{
 	addNorm:         addNormAVX512,
 	quantize16:      quantize16AVX512,
 	quantizeColumns: quantizeColumnsAVX512,
+	rotate:          rotateAVX512,
 	quantize8:       quantize8AVX512,
 	transpose:       transposeAVX512,
 }

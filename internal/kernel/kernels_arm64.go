@@ -20,6 +20,9 @@ func quantize16NEON(dst packed, x Matrix, limit float32)
 func quantizeColumnsNEON(dst packed, x Matrix)
 
 //go:noescape
+func rotateNEON(dst, x Matrix, signs []float32)
+
+//go:noescape
 func quantize8NEON(dst packed, x Matrix)
 
 //go:noescape
@@ -32,6 +35,7 @@ var rowsNEON = rowKernels{
 	addNorm:         addNormNEON,
 	quantize16:      quantize16NEON,
 	quantizeColumns: quantizeColumnsNEON,
+	rotate:          rotateNEON,
 	quantize8:       quantize8NEON,
 	transpose:       transposeNEON,
 }

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
-var twins = rowKernels{1, gelu, exp, addNorm, quantize16, quantizeColumns, quantize8, transpose}
+var twins = rowKernels{1, gelu, exp, addNorm, quantize16, quantizeColumns, rotate, quantize8, transpose}
 
 // tiny keeps the scale of an all-zero vector finite.
 const tiny = 1e-18
@@ -88,6 +88,21 @@ func quantizeColumns(dst packed, x Matrix) {
 }
 
 func scale16(squares, top, limit float32) float32 { return max(sqrt(squares)/maxNorm, top/limit, tiny) }
+
+// rotate gives each block of a row its Walsh-Hadamard transform.
+func rotate(dst, x Matrix, _ []float32) {
+	for r := range x.Rows {
+		row := dst.Row(r)
+		copy(row, x.Row(r))
+		for distance := 1; distance < rotationBlock; distance *= 2 {
+			for c := range row {
+				if c&distance == 0 {
+					row[c], row[c+distance] = row[c]+row[c+distance], row[c]-row[c+distance]
+				}
+			}
+		}
+	}
+}
 
 // quantize8 rounds each row to bytes. Its term is the byte that stands for zero.
 func quantize8(dst packed, x Matrix) {

@@ -59,10 +59,10 @@ type machine interface {
 	zero(dst vec)
 	unary(o op, dst, a vec)
 	binary(o op, dst, a, b vec)
-	addProduct(dst, a, b vec) // dst += a·b
-	subProduct(dst, a, b vec) // dst -= a·b
-	horner(dst, x, c vec)     // dst = dst·x + c
-	reduce(o op, v vec)       // leaves the result in every lane
+	addProduct(dst, a, b vec)      // dst += a·b
+	subProduct(dst, a, b vec)      // dst -= a·b
+	horner(dst, x, c vec)          // dst = dst·x + c
+	swap(dst, v vec, distance int) // lane i gets lane i XOR distance
 	load(dst vec, p reg, offset int)
 	store(p reg, offset int, v vec)
 	loadFour(dst vec, p reg)
@@ -115,6 +115,17 @@ func (b builder) zeros() [2]vec {
 	b.zero(v[0])
 	b.zero(v[1])
 	return v
+}
+
+// reduce combines the lanes of v, and leaves the result in each.
+func (b builder) reduce(o op, v vec) {
+	b.scope(func() {
+		swapped := b.vector()
+		for distance := b.lanes() / 2; distance > 0; distance /= 2 {
+			b.swap(swapped, v, distance)
+			b.binary(o, v, v, swapped)
+		}
+	})
 }
 
 // total reduces two accumulators to one value, in every lane of the first.

@@ -87,14 +87,12 @@ func (m *neon) horner(dst, x, c vec) {
 	})
 }
 
-func (m *neon) reduce(o op, v vec) {
-	m.scope(func() {
-		turned := m.vector()
-		for _, bytes := range []int{8, 4} {
-			m.emit("VEXT $%d, %s.B16, %[2]s.B16, %s.B16", bytes, v, turned)
-			m.binary(o, v, v, turned)
-		}
-	})
+func (m *neon) swap(dst, v vec, distance int) {
+	if distance == 1 {
+		m.emit("VREV64 %s.S4, %s.S4", v, dst)
+		return
+	}
+	m.emit("VEXT $8, %s.B16, %[1]s.B16, %s.B16", v, dst)
 }
 
 func (m *neon) load(dst vec, p reg, offset int) { m.emit("FMOVQ %s, F%d", at(p, offset), number(dst)) }

@@ -3,8 +3,9 @@ package main
 import "math"
 
 const (
-	maxNorm = 46000
-	tiny    = 1e-18
+	maxNorm       = 46000
+	tiny          = 1e-18
+	rotationBlock = 128
 )
 
 func (b builder) quantize16() {
@@ -72,6 +73,60 @@ func (b builder) quantizeColumns() {
 			b.countDown(left, 2, top)
 		})
 	}
+}
+
+// rotate transforms eight vectors at a time in registers, and then joins them if a block is longer.
+func (b builder) rotate() {
+	var signs []vec
+	for table := b.arg("signs"); 1<<len(signs) < b.lanes(); {
+		signs = append(signs, b.loadedFrom(table, 64*len(signs)))
+	}
+	bytes, dst := 4*b.lanes(), b.arg("dst.Data")
+	b.eachRow(func(row reg) {
+		from, to := b.clone(row), b.clone(dst)
+		b.repeat("x.Cols", rotationBlock, func() {
+			for first := 0; first < 4*rotationBlock; first += 8 * bytes {
+				b.butterflies(from, to, first, bytes, 8, signs)
+			}
+			if groups := rotationBlock / (8 * b.lanes()); groups > 1 {
+				for i := range 8 {
+					b.butterflies(to, to, i*bytes, 8*bytes, groups, nil)
+				}
+			}
+			b.advance(from, 4*rotationBlock)
+			b.advance(to, 4*rotationBlock)
+		})
+		b.skipRows(dst, "dst", 1)
+	})
+}
+
+// butterflies transforms n vectors, stride bytes apart: within each by the signs, and then across them.
+func (b builder) butterflies(from, to reg, offset, stride, n int, signs []vec) {
+	b.scope(func() {
+		v, spare := make([]vec, n), b.vector()
+		for i := range v {
+			v[i] = b.loadedFrom(from, offset+i*stride)
+		}
+		for stage, sign := range signs {
+			for i := range v {
+				b.swap(spare, v[i], 1<<stage)
+				b.addProduct(spare, v[i], sign)
+				v[i], spare = spare, v[i]
+			}
+		}
+		for distance := 1; distance < n; distance *= 2 {
+			for i := range v {
+				if i&distance == 0 {
+					b.binary(sub, spare, v[i], v[i+distance])
+					b.binary(add, v[i], v[i], v[i+distance])
+					v[i+distance], spare = spare, v[i+distance]
+				}
+			}
+		}
+		for i := range v {
+			b.store(to, offset+i*stride, v[i])
+		}
+	})
 }
 
 func (b builder) quantize8() {

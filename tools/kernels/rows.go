@@ -28,6 +28,7 @@ func rowKernels(f *file, m machine) {
 		{"addNorm", "x, y Matrix, gain, shift []float32, epsilon float32", b.addNorm},
 		{"quantize16", "dst packed, x Matrix, limit float32", b.quantize16},
 		{"quantizeColumns", "dst packed, x Matrix", b.quantizeColumns},
+		{"rotate", "dst, x Matrix, signs []float32", b.rotate},
 		{"quantize8", "dst packed, x Matrix", b.quantize8},
 		{"transpose", "dst, x Matrix", b.transpose},
 	} {

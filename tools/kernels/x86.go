@@ -119,20 +119,17 @@ func (m *x86) splatArgument(dst vec, argument string) {
 	})
 }
 
-func (m *x86) reduce(o op, v vec) {
-	m.scope(func() {
-		swapped := m.vector()
-		fold := func(swap string, sources ...vec) {
-			m.do(swap, append([]vec{swapped}, sources...)...)
-			m.binary(o, v, v, swapped)
-		}
-		if m.wide() {
-			fold("VSHUFF32X4 $0x4e,", v, v)
-		}
-		fold(m.pick("VPERM2F128 $1,", "VSHUFF32X4 $0xb1,"), v, v)
-		fold("VPERMILPS $0x4e,", v)
-		fold("VPERMILPS $0xb1,", v)
-	})
+func (m *x86) swap(dst, v vec, distance int) {
+	switch distance {
+	case 1:
+		m.do("VPERMILPS $0xb1,", dst, v)
+	case 2:
+		m.do("VPERMILPS $0x4e,", dst, v)
+	case 4:
+		m.do(m.pick("VPERM2F128 $1,", "VSHUFF32X4 $0xb1,"), dst, v, v)
+	default:
+		m.do("VSHUFF32X4 $0x4e,", dst, v, v)
+	}
 }
 
 func (m *x86) storeInt16(p reg, a, b vec) {

@@ -133,7 +133,7 @@ func (m *x86) crossTerms() {
 				m.binary(addInt, sum, sum, first)
 				m.advance(p, 48)
 			})
-			m.reduce(addInt, sum)
+			b.reduce(addInt, sum)
 			m.storeOne(terms, sum)
 			m.advance(terms, 4)
 			b.skipRows(row, "x.words", 1)
