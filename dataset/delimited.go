@@ -49,7 +49,7 @@ func delimited(r *bufio.Reader, opts Options) iter.Seq2[Record, error] {
 					yield(record, record.Bad)
 					return
 				}
-				t = newTable(cells, true)
+				t = &table{header: cells, csv: true}
 			} else if !t.yield(record, yield) {
 				return
 			}

@@ -113,7 +113,7 @@ func (in *input) binary(format Format, r io.Reader, disk *os.File, opts Options)
 	if err != nil {
 		return err
 	}
-	in.records = sheet(format.Read(disk, info.Size()), opts)
+	in.records = sheets(format.Read(disk, info.Size()), opts)
 	return nil
 }
 

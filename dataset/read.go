@@ -108,6 +108,8 @@ type Record struct {
 	Fields Fields
 	// Cells are set instead by a format whose names are in a header row, which Read looks for.
 	Cells []string
+	// Sheet names the table that Cells belong to, in a file that has several.
+	Sheet string
 	// Bad says why the record is unusable, when those after it can still be read.
 	Bad error
 }
@@ -120,6 +122,7 @@ type Format struct {
 	Magic string
 	// Read yields a file's records. An error ends the file.
 	Read func(r io.ReaderAt, size int64) iter.Seq2[Record, error]
-	// Write, if not nil, writes a header and rows. A cell is nil, a string or a json.RawMessage.
+	// Write, if not nil, writes a header and rows. It may range over the rows twice.
+	// A cell is nil, a string or a json.RawMessage.
 	Write func(w io.Writer, header []string, rows iter.Seq2[[]any, error]) error
 }

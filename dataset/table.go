@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 )
@@ -57,54 +56,12 @@ func (s *headerSearch) consider(cells []string) bool {
 
 func (s *headerSearch) sure() bool { return s.names >= 2 }
 
-// sheet finds the header of a binary format that yields Cells. Records with Fields pass through.
-func sheet(records iter.Seq2[Record, error], opts Options) iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
-		search := newHeaderSearch(opts)
-		var held []Record // from the best header on
-		var t *table
-		seen := 0
-		start := func() bool {
-			t = newTable(held[0].Cells, false)
-			return !slices.ContainsFunc(held[1:], func(r Record) bool { return !t.yield(r, yield) })
-		}
-		for record, err := range records {
-			more := true
-			switch {
-			case err != nil:
-				yield(record, err)
-				return
-			case t != nil:
-				more = t.yield(record, yield)
-			case record.Cells == nil && held == nil:
-				more = yield(record, nil)
-			default:
-				if search.consider(record.Cells) {
-					held = nil
-				}
-				held = append(held, record)
-				if seen++; seen == headerRows || search.sure() {
-					more = start()
-				}
-			}
-			if !more {
-				return
-			}
-		}
-		if t == nil && held != nil {
-			start()
-		}
-	}
-}
-
 // A table names the cells of the rows below a header.
 type table struct {
 	header []string
 	csv    bool
 	blank  int
 }
-
-func newTable(header []string, csv bool) *table { return &table{header: header, csv: csv} }
 
 // yield passes on a record with its Fields set, unless it is blank or the header again, as in files that were joined.
 func (t *table) yield(record Record, yield func(Record, error) bool) bool {

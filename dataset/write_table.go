@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 )
@@ -60,18 +61,15 @@ func (t *pendingTable) add(row Fields) error {
 }
 
 func (t *pendingTable) writeTo(w io.Writer) error {
-	var lines io.Reader = &t.recent
-	if t.older.File != nil {
-		if _, err := t.older.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		lines = io.MultiReader(t.older, lines)
-	}
 	column := map[string]int{}
 	for i, name := range t.header {
 		column[name] = i
 	}
 	return t.write(w, t.header, func(yield func([]any, error) bool) {
+		var lines io.Reader = bytes.NewReader(t.recent.Bytes())
+		if t.older.File != nil {
+			lines = io.MultiReader(io.NewSectionReader(t.older, 0, math.MaxInt64), lines)
+		}
 		r := bufio.NewReaderSize(lines, bufferSize)
 		for {
 			line, err := r.ReadBytes('\n')

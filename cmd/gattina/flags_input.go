@@ -14,11 +14,13 @@ import (
 
 	"gattina/benchmark"
 	"gattina/dataset"
+	"gattina/dataset/parquet"
+	"gattina/dataset/xlsx"
 	"gattina/internal/text"
 	"gattina/prompt"
 )
 
-var binaryFormats = []dataset.Format{}
+var binaryFormats = []dataset.Format{parquet.Format, xlsx.Format}
 
 // inputFlags say how to read the files, and remember what the summary must tell of them.
 type inputFlags struct {
