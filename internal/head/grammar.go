@@ -3,6 +3,7 @@ package head
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // GrammarFeatures describes the order of a headline's words, for the model
@@ -11,22 +12,37 @@ func GrammarFeatures(h Headline) []uint32 {
 	words := h.view(func(t token) uint64 { return hash(t.lower) })
 	short := h.view(func(t token) uint64 { return t.ending(1) })
 	long := h.view(func(t token) uint64 { return t.ending(3) })
-	// Capitals mark names only where some words lack them, and where the first has one.
-	cased := len(h) > 0 && h[0].shape != lowerCase && slices.ContainsFunc(h, func(t token) bool { return t.shape == lowerCase })
+	// Capitals mark names only where some words have them and some do not.
+	lower := h.count(func(t token) bool { return t.shape == lowerCase })
+	cased := lower > 0 && h.count(func(t token) bool { return t.shape == capitalised }) > 0
 	outline := h.view(func(t token) uint64 {
-		if !cased && (t.shape == capitalised || t.shape == upperCase || t.shape == lowerCase) {
-			t.shape = number + 1
+		switch {
+		case !cased && t.shape != mark && t.shape != number:
+			t.shape = caseless
+		case t.shape == capitalised:
+			t.lower = t.text
 		}
 		return t.outline()
 	})
+	// A class is a little word, or else a shape with a last letter, which mostly gives gender and number.
+	classes := h.view(func(t token) uint64 {
+		switch {
+		case t.shape == mark || t.shape != number && isLittle(t.lower):
+			return hash(t.lower)
+		case t.shape == number || cased && t.shape != lowerCase:
+			return uint64(t.shape)
+		}
+		return hash(t.lower[len(t.lower)-1:]) + 2
+	})
 
-	features := make([]uint32, 0, 12*len(words))
+	features := make([]uint32, 0, 14*len(words))
 	features = appendGrams(features, 0, words, 1, 2)
 	features = appendGrams(features, 1, short, 2, 3)
 	features = appendGrams(features, 2, long, 1, 2)
 	features = appendGrams(features, 3, outline, 2, 3)
+	features = appendGrams(features, 9, classes, 2, 3)
 	for i := 1; i < len(words); i++ {
-		features = append(features, feature(4, words[i-1], outline[i]), feature(5, outline[i-1], words[i]))
+		features = append(features, feature(4, words[i-1], classes[i]), feature(5, classes[i-1], words[i]))
 		if i <= len(h) && len(h[i-1].lower) > 3 && slices.Contains(words[:i], words[i]) {
 			features = append(features, feature(6), feature(7), feature(8))
 		}
@@ -34,12 +50,16 @@ func GrammarFeatures(h Headline) []uint32 {
 	return features
 }
 
-// grammatical is the factor by which both scores fall when the words do not
-// form Italian. It is 1 unless the model is fairly sure, as headlines are terse.
-func (h *Head) grammatical(headline Headline) float64 {
-	const benefitOfDoubt = 1.0
-	return min(1, math.Exp(h.Grammar.logit(GrammarFeatures(headline))+benefitOfDoubt)) * variety(headline)
+// isLittle tells articles, prepositions and conjunctions by their form: a word list could change under the weights.
+func isLittle(word string) bool {
+	return len(word) <= 3 || len(word) <= 5 && (strings.Contains(word, "ll") || strings.HasSuffix(word, "gli"))
 }
+
+// grammar is the log-odds that the words form Italian.
+func (h *Head) grammar(headline Headline) float64 { return h.Grammar.logit(GrammarFeatures(headline)) }
+
+// gate turns a logit into a factor for a score: 1 from 0 up, and quickly less below.
+func gate(logit float64) float64 { return math.Exp(1.5 * min(0, logit)) }
 
 // variety is 1 unless more than half of the words repeat an earlier one.
 func variety(h Headline) float64 {

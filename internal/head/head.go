@@ -36,9 +36,10 @@ type Head struct {
 	Encoder     string `json:"encoder,omitempty"`
 	EncoderName string `json:"encoder_name,omitempty"`
 
-	Grammar Table `json:"grammar"` // weights of [GrammarFeatures]
-	Words   Table `json:"words"`   // HA: how common each stem is. NS: weights of [StyleFeatures]
-	Net     Net   `json:"net"`     // HA: over [Head.FitFeatures]. NS: over the embedding
+	Grammar Table `json:"grammar"`         // weights of [GrammarFeatures]
+	Words   Table `json:"words"`           // HA: how common each stem is. NS: weights of [StyleFeatures]
+	Net     Net   `json:"net"`             // HA: over [Features.Fit]. NS: over the embedding
+	Tricks  Net   `json:"tricks,omitzero"` // HA: over [Features.Tricks]
 }
 
 // Marshal returns the head's file.
@@ -57,24 +58,24 @@ func Parse(file string) (*Head, error) {
 		return nil, fmt.Errorf("the head has format %d, and this release reads up to %d; upgrade gattina", h.Format, Format)
 	case err != nil || h.Format < 1:
 		return nil, errors.New("not a head that gattina train wrote")
-	case !h.Grammar.valid() || !h.Words.valid() || len(cells) != h.Grammar.size()+h.Words.size() || !h.netFits():
-		return nil, errors.New("the head is cut off or damaged; copy or train it again")
+	case !h.Grammar.valid() || !h.Words.valid() || len(cells) != h.Grammar.size()+h.Words.size():
+		return nil, errDamaged
 	}
 	h.Grammar.cells, h.Words.cells = cells[:h.Grammar.size()], cells[h.Grammar.size():]
+	if !h.netsFit() {
+		return nil, errDamaged
+	}
 	return &h, nil
 }
 
-func (h *Head) netFits() bool {
-	inputs := len(h.Net.Linear)
-	if h.Task == HA && inputs != h.fitFeatureCount() || h.Task == NS && h.Encoder == "" && inputs > 0 {
-		return false
+var errDamaged = errors.New("the head is cut off or damaged; copy or train it again")
+
+func (h *Head) netsFit() bool {
+	if h.Task == HA {
+		features := h.Features(nil, nil, &Article{})
+		return h.Net.reads(len(features.Fit)) && h.Tricks.reads(len(features.Tricks))
 	}
-	for _, unit := range h.Net.Hidden {
-		if len(unit.In) != inputs {
-			return false
-		}
-	}
-	return true
+	return h.Net.reads(len(h.Net.Linear)) && (h.Encoder != "" || len(h.Net.Linear) == 0)
 }
 
 // Hash identifies the file of a head.

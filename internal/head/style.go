@@ -24,7 +24,9 @@ func ReadStyle(ctx context.Context, threads *pool.Pool, encoder Encoder, texts [
 
 // Natural returns the NS score of a headline, given its embedding if the head has an encoder.
 func (h *Head) Natural(headline Headline, embedding []float32) float64 {
-	return Sigmoid(h.Words.logit(StyleFeatures(headline))+h.Net.Logit(embedding)) * h.grammatical(headline)
+	const benefitOfDoubt = 1.5 // real headlines are terse
+	human := Sigmoid(h.Words.logit(StyleFeatures(headline)) + h.Net.Logit(embedding))
+	return human * gate(h.grammar(headline)+benefitOfDoubt) * variety(headline)
 }
 
 // StyleFeatures describes how a headline is written. Names and numbers count

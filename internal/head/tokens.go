@@ -26,6 +26,7 @@ const (
 	capitalised
 	upperCase
 	number
+	caseless
 )
 
 // A Headline is a text without its typography: the kind of quote, apostrophe

@@ -1,6 +1,9 @@
 package head
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Table holds one number for each hashed feature, in 8 bits. It has no
 // keys, so no text can be read out of it.
@@ -57,6 +60,10 @@ type Unit struct {
 	Out  float32   `json:"out"`
 }
 
+func (n Net) reads(inputs int) bool {
+	return len(n.Linear) == inputs && !slices.ContainsFunc(n.Hidden, func(u Unit) bool { return len(u.In) != inputs })
+}
+
 // Logit returns the net's output.
 func (n Net) Logit(x []float32) float64 {
 	sum := float64(n.Bias) + dot(n.Linear, x)
@@ -93,4 +100,13 @@ func feature(kind uint64, parts ...uint64) uint32 {
 		h = (h ^ h>>29 ^ p) * golden
 	}
 	return uint32((h ^ h>>32) * golden >> 32)
+}
+
+// Narrow rounds values to the precision of weights and features.
+func Narrow(values []float64) []float32 {
+	narrow := make([]float32, len(values))
+	for i, v := range values {
+		narrow[i] = float32(v)
+	}
+	return narrow
 }

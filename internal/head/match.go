@@ -1,0 +1,98 @@
+package head
+
+import "math/bits"
+
+// maxTerms is how many words of a headline are looked for: one bit of a mask each.
+const maxTerms = 48
+
+// contentRarity parts words that carry content from articles, prepositions and the like.
+const contentRarity = 0.12
+
+// A term is a word of the headline, with what the article shows of it.
+type term struct {
+	stem        Stem
+	shape       shape
+	rarity      float64
+	count       int     // of its stem
+	kin         int     // count of the words that start with the same five letters
+	likeness    float64 // of the closest word: 1 for the same stem
+	first, last int     // places of its kin
+	linked      bool    // its kin stands near that of a content word beside it in the headline
+	phrase      int     // the longest run of copied words that ends with it
+}
+
+type match struct {
+	terms  []term
+	nearby [len(spans)]float64 // the most rarity found within each span
+}
+
+// spans are the lengths, in words, of a clause, a sentence or two, and a few paragraphs.
+var spans = [...]int{10, 35, 120}
+
+// match finds the headline's words in one pass over the article.
+func (h *Head) match(headline Headline, a *Article) match {
+	m := match{terms: make([]term, 0, len(headline))}
+	var byStart [256]uint64 // the terms that may share a word's first four letters
+	slot := func(s Stem) uint32 { return uint32(s) * 0x9e3779b1 >> 24 }
+	for _, t := range headline {
+		if t.shape != mark && len(m.terms) < maxTerms {
+			stem := stemOf(t.text)
+			byStart[slot(stem)] |= 1 << len(m.terms)
+			m.terms = append(m.terms, term{stem: stem, shape: t.shape, rarity: h.rarity(stem)})
+		}
+	}
+	for place, stem := range a.Stems {
+		content := false
+		for mask := byStart[slot(stem)]; mask != 0; mask &= mask - 1 {
+			i := bits.TrailingZeros64(mask)
+			content = m.meet(i, a.Stems[:place+1]) && m.terms[i].rarity > contentRarity || content
+		}
+		if content {
+			m.lookBack(place)
+		}
+	}
+	return m
+}
+
+// meet notes how term i resembles the last word read, and reports whether they are kin.
+func (m *match) meet(i int, read []Stem) bool {
+	t, place := &m.terms[i], len(read)-1
+	shared := bits.TrailingZeros64(uint64(t.stem^read[place])) / 8
+	if shared < 4 || shared < 8 && t.shape == number {
+		return false
+	}
+	t.likeness = max(t.likeness, [...]float64{4: 0.4, 0.7, 0.85, 0.9, 1}[shared])
+	if shared == 4 {
+		return false
+	}
+	if t.kin++; t.kin == 1 {
+		t.first = place
+	}
+	t.last = place
+	for j := max(0, i-3); j < min(len(m.terms), i+4) && t.rarity > contentRarity; j++ {
+		if other := &m.terms[j]; other.kin > 0 && other.rarity > contentRarity && place-other.last <= 4 && other.last < place {
+			t.linked, other.linked = true, true
+		}
+	}
+	if shared == 8 {
+		t.count++
+		run := 1
+		for run <= min(i, place) && m.terms[i-run].stem == read[place-run] {
+			run++
+		}
+		t.phrase = max(t.phrase, run)
+	}
+	return true
+}
+
+func (m *match) lookBack(place int) {
+	for s, span := range spans {
+		found := 0.0
+		for i := range m.terms {
+			if t := &m.terms[i]; t.kin > 0 && place-t.last < span {
+				found += t.rarity
+			}
+		}
+		m.nearby[s] = max(m.nearby[s], found)
+	}
+}

@@ -1,0 +1,56 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"gattina/internal/head"
+)
+
+// A Grammar tells Italian from word lists, shuffles and other languages. Every
+// head holds one, and lowers the score of a headline that fails it.
+type Grammar struct{ table head.Table }
+
+// FitGrammar learns word order by telling Italian headlines and sentences from
+// spoilt copies of them, and from the foreign ones. Few programs need it:
+// heads take the embedded grammar by default.
+func FitGrammar(ctx context.Context, italian, foreign []string, opts Options) (*Grammar, error) {
+	random := opts.random()
+	var examples []example
+	add := func(s string, positive bool, weight float64) {
+		features := slices.Clone(head.GrammarFeatures(head.NewHeadline(s)))
+		examples = append(examples, example{features: features, positive: positive, weight: weight / float64(2*len(italian))})
+	}
+	for _, s := range italian {
+		words := strings.Fields(s)
+		if len(words) < 4 {
+			continue
+		}
+		recase := func(s string) string { return s }
+		if random.IntN(5) == 0 {
+			recase = strings.ToLower
+		}
+		add(recase(s), true, 1)
+		add(recase(strings.Join(shuffled(random, words), " ")), false, 0.35)
+		add(recase(capitalise(strings.Join(shuffled(random, words), " "))), false, 0.35)
+		add(recase(wordList(random, words)), false, 0.3)
+	}
+	if len(examples) == 0 {
+		return nil, errors.New("a grammar needs Italian texts of four words or more")
+	}
+	for _, s := range foreign {
+		add(s, false, 1)
+	}
+	steps := 50
+	model := logistic{cells: 1 << 19, penalty: 4e-7}
+	params, err := model.fit(ctx, examples, func(step int, _ []float64) bool {
+		opts.report("fitting the grammar", step, steps)
+		return step < steps
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Grammar{model.table(params)}, nil
+}
