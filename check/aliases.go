@@ -1,7 +1,7 @@
 package check
 
 import (
-	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,6 +14,8 @@ import (
 	"gattina/internal/text"
 )
 
+const maxAliases = 4 << 20
+
 // ReadAliases reads groups for [Options.Aliases], one a line, the names
 // separated by commas, semicolons, tabs or equals signs:
 //
@@ -23,12 +25,16 @@ import (
 // It skips blank lines and those that start with #. The text is UTF-8, or UTF-16 with a byte-order mark.
 func ReadAliases(r io.Reader) ([][]string, error) {
 	var groups [][]string
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	n := 1
-	for ; lines.Scan(); n++ {
-		line := strings.TrimSpace(lines.Text())
-		if !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\r") {
-			return nil, fmt.Errorf("line %d: not UTF-8 text with LF or CRLF line ends; save the file as such", n)
+	file, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxAliases+1))
+	if err != nil {
+		return nil, err
+	} else if len(file) > maxAliases {
+		return nil, errors.New("the aliases are over the limit of 4 MiB")
+	}
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(file)), "\n") {
+		n, line := i+1, strings.TrimSpace(line)
+		if !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\ufffd") {
+			return nil, fmt.Errorf("line %d: not UTF-8 text; save the file as UTF-8", n)
 		}
 		if strings.HasPrefix(strings.TrimPrefix(line, `"`), "#") || strings.HasPrefix(line, "sep=") {
 			continue
@@ -44,9 +50,6 @@ func ReadAliases(r io.Reader) ([][]string, error) {
 		default:
 			groups = append(groups, names)
 		}
-	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("line %d: %w", n, err)
 	}
 	return groups, nil
 }

@@ -75,12 +75,16 @@ func (g *gazetteer) add(names, parts []string) *entity {
 	e := &entity{}
 	for i, name := range slices.Concat(names, parts) {
 		spellings := []string{name}
-		if strings.HasSuffix(strings.TrimSpace(name), "~") {
+		if name = strings.TrimSpace(name); strings.HasSuffix(name, "~") && !strings.Contains(name, " ") {
 			spellings = slices.Collect(italian.Forms(name))
 		}
 		for _, spelling := range spellings {
 			p := phrase{implies: i >= len(names), entity: e}
-			for j, t := range italian.Tokens(spelling) {
+			words := italian.Tokens(spelling)
+			if len(words) > 1 && words[0].Is(italian.Article) && !words[0].Capitalised() && words[1].Capitalised() {
+				words = words[1:] // "il Cav" is "del Cav" too
+			}
+			for j, t := range words {
 				p.keys = append(p.keys, t.Key)
 				p.capital = p.capital || j == 0 && t.Capitalised() && !t.Is(italian.Article)
 			}

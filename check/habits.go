@@ -64,7 +64,7 @@ func (p *passage) capitals() (fault, bool) {
 		case p.opens(i) || t.Numeric() || quoted[i]:
 		case t.Capitalised():
 			raised = append(raised, i)
-			if t.Is(italian.Function) || italian.IsCommon(t.Key) {
+			if italian.IsCommon(t.Key) && knownNames()[t.Key] == "" {
 				common++
 			}
 		case !t.Is(italian.Function):
@@ -108,7 +108,9 @@ func (p *passage) isForeign() bool {
 		last, _ := utf8.DecodeLastRuneInString(t.Key)
 		switch {
 		case quoted[i] || t.Numeric():
-		case t.Is(italian.Foreign) || last > '\u02ff':
+		case last > '\u02ff': // another script
+			alien += 3
+		case t.Is(italian.Foreign):
 			alien += 2
 		case t.Is(italian.Function):
 			if len(t.Key) > 2 || t.Key == "di" || t.Key == "è" { // a, in, la and un are not Italian alone

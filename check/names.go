@@ -41,18 +41,14 @@ func (p *pair) settledNames(own *gazetteer) []bool {
 		settled[i] = p.inBody[t.Key] || t.Is(italian.Function) || strings.HasPrefix(t.Key, "italia") // every story here is told from Italy
 	}
 	for _, g := range []*gazetteer{builtin(), own} {
-		var mentioned map[*entity]bool
 		for i := range p.head.tokens {
 			for ph := range g.at(p.head, i) {
 				words := settled[i : i+len(ph.keys)]
 				if ph.implies || !slices.Contains(words, false) {
 					continue
 				}
-				if mentioned == nil {
-					mentioned = g.mentioned(p.body)
-				}
 				for j := range words {
-					words[j] = words[j] || mentioned[ph.entity]
+					words[j] = words[j] || p.mentions(g, ph.entity)
 				}
 			}
 		}
@@ -81,7 +77,7 @@ func (p *pair) isName(i int, styled bool) bool {
 		return !styled && knownNames()[p.head.at(i-1).Key] == "given" && t.Joined()
 	case !opens:
 		return true
-	case len(p.places[p.headStems[i]]) > 0 && !p.body.tokens[p.places[p.headStems[i]][0]].Capitalised():
+	case len(p.echoes(i)) > 0 && !p.body.tokens[p.echoes(i)[0]].Capitalised():
 		return false // the article has it as an ordinary word
 	case styled:
 		return looksLikeName(t.Key)
@@ -110,7 +106,10 @@ func (p *pair) actsAsName(i int) bool {
 // in surroundings like those of token h of the headline.
 func (p *pair) hasRival(h int) bool {
 	for i, t := range p.body.tokens {
-		if t.Capitalised() && p.bodyStems[i] == "" && !t.Is(italian.Function) && (knownNames()[t.Key] != "" || !italian.IsCommon(t.Key) && (!p.body.opens(i) || !italian.LooksInflected(t.Key))) && p.likeness(h, i) >= closeLikeness {
+		if !t.Capitalised() || p.bodyStems[i] != 0 || t.Is(italian.Function) || p.likeness(h, i) < closeLikeness {
+			continue
+		}
+		if knownNames()[t.Key] != "" || !italian.IsCommon(t.Key) && (!p.body.opens(i) || !italian.LooksInflected(t.Key)) {
 			return true
 		}
 	}
@@ -122,7 +121,7 @@ func (p *pair) hasRival(h int) bool {
 func (p *pair) isSetting(h int) bool {
 	var place *entity
 	for ph := range builtin().at(p.head, h) {
-		if ph.entity.place && (!ph.implies || p.mentions(ph.entity)) {
+		if ph.entity.place && (!ph.implies || p.mentions(builtin(), ph.entity)) {
 			place = ph.entity
 		}
 	}
@@ -132,7 +131,7 @@ func (p *pair) isSetting(h int) bool {
 		})
 	}
 	for i, t := range p.body.tokens {
-		if p.bodyStems[i] != "" || t.Is(italian.Function) {
+		if p.bodyStems[i] != 0 || t.Is(italian.Function) {
 			continue
 		}
 		for ph := range builtin().at(p.body, i) {
@@ -149,7 +148,13 @@ func (p *pair) isSetting(h int) bool {
 
 var locatives = []string{"a", "ad", "in", "di", "da", "nel"}
 
-func (p *pair) mentions(e *entity) bool { return builtin().mentioned(p.body)[e] }
+// mentions reports whether the article names or implies an entity of g.
+func (p *pair) mentions(g *gazetteer, e *entity) bool {
+	if p.mentioned[g] == nil {
+		p.mentioned[g] = g.mentioned(p.body)
+	}
+	return p.mentioned[g][e]
+}
 
 // looksLikeName reports whether a key is foreign in its spelling, or ends as surnames do.
 func looksLikeName(key string) bool {

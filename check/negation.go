@@ -56,7 +56,9 @@ func (p *passage) negates(i int) bool {
 func (p *passage) negatorOf(i int) (int, bool) {
 	for j := i - 1; j >= max(0, i-5) && !p.breaks(j+1); j-- {
 		if t := p.tokens[j]; p.negates(j) {
-			return j, t.Key != "no" && t.Key != "not" && (t.Key != "mai" || p.at(j-1).Is(italian.Function) || j == 0)
+			// In "il più grande mai visto", mai means ever.
+			_, superlative := p.around(j, 6, 0, true, func(k int) bool { return slices.Contains([]string{"piu", "primo", "prima", "record"}, p.tokens[k].Key) })
+			return j, t.Key != "no" && t.Key != "not" && (t.Key != "mai" || !superlative)
 		} else if !t.Is(italian.Auxiliary|italian.Article) && t.Key != "in" && !strings.HasSuffix(t.Key, "mente") {
 			break
 		}
@@ -68,7 +70,8 @@ func (p *passage) negatorOf(i int) (int, bool) {
 func (p *passage) isNegative(i int) bool { return p.negates(i) || p.at(i).Is(italian.Denial) }
 
 // negations finds a word that one text negates and the other affirms.
-func (p *pair) negations() []fault {
+// Of several it gives the last: the verb rather than its subject.
+func (p *pair) negations() (faults []fault) {
 	for h := range p.distinctWords() {
 		var f fault
 		var ok bool
@@ -78,10 +81,10 @@ func (p *pair) negations() []fault {
 			f, ok = p.droppedNegation(h)
 		}
 		if ok && !p.head.asks(h) {
-			return []fault{f}
+			faults = []fault{f}
 		}
 	}
-	return nil
+	return faults
 }
 
 // asks reports whether token i is in a question, which asserts nothing.
@@ -123,7 +126,7 @@ func (p *pair) droppedNegation(h int) (fault, bool) {
 		return fault{}, false
 	}
 	var negated, affirmed []int
-	for _, i := range p.places[p.headStems[h]] {
+	for _, i := range p.echoes(h) {
 		if j, ok := p.body.governed(i); ok && p.body.at(j-1).Key != "per" { // "per non" gives a purpose
 			negated = append(negated, i)
 		} else if _, loosely := p.body.around(i, 6, 0, true, p.body.isNegative); !loosely && isDerivedNoun(p.body.tokens[i].Key) == isDerivedNoun(p.head.tokens[h].Key) {
@@ -135,6 +138,9 @@ func (p *pair) droppedNegation(h int) (fault, bool) {
 		return fault{}, false
 	}
 	negator, _ := p.body.governed(i)
+	if first, ok := p.body.negatorOf(negator); ok { // non ha mai
+		negator = first
+	}
 	return fault{Negation, p.head.extent(h, h), p.sentence(i), negationDropped, []any{p.body.words(negator, i)}}, true
 }
 

@@ -33,6 +33,8 @@ func sameNoun(a, b string) bool {
 
 func isPerson(a amount) bool { return nounGroups()[a.Noun].people }
 
+func isCasualty(noun string) bool { return sameNoun(noun, "mort") || sameNoun(noun, "ferit") }
+
 // summable reports whether the counts f and g can add up to c. Any two small numbers would, by chance.
 func summable(c, f, g amount) bool {
 	return c.Value > 20 || f.Noun != "" && sameNoun(f.Noun, g.Noun) || isPerson(f) && isPerson(g) || g.First-f.Last <= 6 && !f.Weak && !g.Weak

@@ -54,7 +54,7 @@ func (p *passage) isPreposition(i int) bool {
 func (p *pair) bySide(h int) (same, opposite []int) {
 	key := p.head.tokens[h].Key
 	own, root := sides()[key], italian.Root(key)
-	same = slices.Clone(p.places[p.headStems[h]])
+	same = slices.Clone(p.echoes(h))
 	if len(own) == 0 && len(same) > 0 {
 		return same, nil
 	}
@@ -70,7 +70,7 @@ func (p *pair) bySide(h int) (same, opposite []int) {
 		}
 		if _, negated := p.body.negatorOf(i); agrees || negated {
 			same = append(same, i)
-		} else if p.bodyStems[i] == "" && !p.body.isPreposition(i) { // else the headline has both words
+		} else if p.bodyStems[i] == 0 && !p.body.isPreposition(i) { // else the headline has both words
 			opposite = append(opposite, i)
 		}
 	}

@@ -30,7 +30,7 @@ func (p *pair) overclaims() []fault {
 		if _, soft := p.head.around(h, 12, 12, false, p.head.softens); soft || p.quoted[h] || p.head.asks(h) || t.Numeric() || t.Capitalised() && !p.head.opens(h) {
 			continue
 		}
-		places := p.places[p.headStems[h]]
+		places := p.echoes(h)
 		if slices.ContainsFunc(places, func(i int) bool { _, hedged := p.body.around(i, 8, 4, false, p.body.softens); return !hedged }) {
 			continue
 		}

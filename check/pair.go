@@ -2,6 +2,7 @@ package check
 
 import (
 	"iter"
+	"slices"
 	"sort"
 
 	"gattina/internal/italian"
@@ -11,13 +12,19 @@ import (
 // A pair is a headline and its article, with the words that they share.
 type pair struct {
 	head, body *passage
-	// headStems has the stem of each content word of the headline; bodyStems
-	// has, for each word of the article, the headline's stem that it shares, if any.
-	headStems, bodyStems []string
-	places               map[string][]int // the article's tokens for each shared stem
-	inBody               map[string]bool  // the keys of those tokens
-	quoted               []bool           // for each word of the headline
-	sentences            []text.Sentence  // split when first needed
+	quoted     []bool // for each word of the headline
+
+	// The stems of the headline's content words are numbered from 1. These give
+	// each token's number: 0 for a function word, or a word that the headline lacks.
+	headStems, bodyStems []int
+	places               [][]int         // the article's tokens for each stem
+	inBody               map[string]bool // the keys of those tokens
+
+	// Worked out when first needed.
+	sentences []text.Sentence
+	mentioned map[*gazetteer]map[*entity]bool
+	centre    int   // the headline token that distances are from
+	distances []int // for each stem within reach of it; else 0
 }
 
 // maxSearches bounds how many claims of one kind get a search of the whole
@@ -25,28 +32,35 @@ type pair struct {
 const maxSearches = 24
 
 func newPair(head, body *passage) *pair {
-	p := &pair{head: head, body: body, quoted: head.quoted(), places: map[string][]int{}, inBody: map[string]bool{}}
-	p.headStems, p.bodyStems = make([]string, len(head.tokens)), make([]string, len(body.tokens))
-	// Stemming is slow, so an article's word gets it only if it starts like one of the headline's.
-	stems, starts := map[string]string{}, map[string]bool{}
-	for i, t := range head.tokens {
-		if !t.Is(italian.Function) {
-			stem := stemOf(t)
-			p.headStems[i], stems[t.Key], p.places[stem], starts[prefix(t.Key, 3)] = stem, stem, nil, true
-		}
+	p := &pair{
+		head: head, body: body, quoted: head.quoted(),
+		headStems: make([]int, len(head.tokens)), bodyStems: make([]int, len(body.tokens)),
+		inBody: map[string]bool{}, mentioned: map[*gazetteer]map[*entity]bool{}, centre: -1,
 	}
+	// Stemming is slow, so an article's word gets it only once, and only if it starts like one of the headline's.
+	byStem, byKey, starts := map[string]int{}, map[string]int{}, map[string]bool{}
+	for i, t := range head.tokens {
+		if t.Is(italian.Function) {
+			continue
+		}
+		stem := stemOf(t)
+		if byStem[stem] == 0 {
+			byStem[stem] = len(byStem) + 1
+		}
+		p.headStems[i], byKey[t.Key], starts[prefix(t.Key, 3)] = byStem[stem], byStem[stem], true
+	}
+	p.places, p.distances = make([][]int, len(byStem)+1), make([]int, len(byStem)+1)
 	for i, t := range body.tokens {
 		if t.Is(italian.Function) || !starts[prefix(t.Key, 3)] {
 			continue
 		}
-		stem, known := stems[t.Key]
+		stem, known := byKey[t.Key]
 		if !known {
-			stem = stemOf(t)
-			stems[t.Key] = stem
+			stem = byStem[stemOf(t)]
+			byKey[t.Key] = stem
 		}
-		if places, shared := p.places[stem]; shared {
-			p.bodyStems[i], p.places[stem] = stem, append(places, i)
-			p.inBody[t.Key] = true
+		if stem != 0 {
+			p.bodyStems[i], p.places[stem], p.inBody[t.Key] = stem, append(p.places[stem], i), true
 		}
 	}
 	return p
@@ -56,6 +70,93 @@ func newPair(head, body *passage) *pair {
 func stemOf(t italian.Token) string { return italian.Key(text.Stem(text.Fold(t.Text))) }
 
 func prefix(s string, n int) string { return s[:min(n, len(s))] }
+
+// echoes returns the article's tokens that share the stem of token h of the headline.
+func (p *pair) echoes(h int) []int { return p.places[p.headStems[h]] }
+
+// distinctWords yields the first token of each of the headline's words that can be negated or have an opposite.
+func (p *pair) distinctWords() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		seen := map[string]bool{}
+		for h, t := range p.head.tokens {
+			if seen[t.Key] || p.headStems[h] == 0 && sides()[t.Key] == nil {
+				continue
+			}
+			if seen[t.Key] = true; len(seen) > 2*maxSearches || !yield(h) {
+				return
+			}
+		}
+	}
+}
+
+// The scale of likeness: one shared word next to both tokens is close; one a dozen words off is some.
+const (
+	closeLikeness = 1.0
+	someLikeness  = 0.28
+)
+
+// reach is how many words on either side make a token's surroundings.
+const reach = 12
+
+// likeness says how much the surroundings of token i of the article resemble
+// those of token h of the headline. A shared word counts for more the nearer it is to both.
+func (p *pair) likeness(h, i int) float64 {
+	p.centreOn(h)
+	total := 0.0
+	counted := make([]int, 0, 2*reach)
+	for d := 1; d <= reach; d++ {
+		for _, j := range [...]int{i - d, i + d} {
+			if j < 0 || j >= len(p.bodyStems) {
+				continue
+			}
+			if stem := p.bodyStems[j]; p.distances[stem] > 0 && !slices.Contains(counted, stem) {
+				total += 6 / float64(4+d+p.distances[stem])
+				counted = append(counted, stem)
+			}
+		}
+	}
+	return total
+}
+
+func (p *pair) centreOn(h int) {
+	if p.centre == h {
+		return
+	}
+	p.centre = h
+	clear(p.distances)
+	for d := reach; d > 0; d-- {
+		for _, j := range [...]int{h - d, h + d} {
+			if j >= 0 && j < len(p.headStems) && p.headStems[j] != 0 && !p.head.tokens[j].Numeric() {
+				p.distances[p.headStems[j]] = d
+			}
+		}
+	}
+}
+
+// likeliest returns the one among some tokens of the article with the highest likeness, and that likeness: -1 if there is none.
+func (p *pair) likeliest(h int, among []int) (best int, most float64) {
+	most = -1
+	for _, i := range among {
+		if score := p.likeness(h, i); score > most {
+			best, most = i, score
+		}
+	}
+	return best, most
+}
+
+// closest returns the sentence that is most like the surroundings of token h of the headline.
+func (p *pair) closest(h int) extent {
+	p.centreOn(h)
+	var shared []int
+	for stem, d := range p.distances {
+		if d > 0 {
+			shared = append(shared, p.places[stem]...)
+		}
+	}
+	slices.Sort(shared)
+	best, _ := p.likeliest(h, shared)
+	return p.sentence(best)
+}
 
 // maxEvidence is the most bytes of evidence on either side of the word that it is for: a text without stops is one sentence.
 const maxEvidence = 600
@@ -80,67 +181,4 @@ func (p *pair) sentence(i int) extent {
 // tokenAt returns the first token of the article that starts at or after a byte.
 func (p *pair) tokenAt(offset int) int {
 	return sort.Search(len(p.body.tokens), func(i int) bool { return p.body.tokens[i].Start >= offset })
-}
-
-// The scale of likeness: one shared word next to both tokens is close; one a few words off is some.
-const (
-	closeLikeness = 1.0
-	someLikeness  = 0.28
-)
-
-// likeness says how much the surroundings of token i of the article resemble
-// those of token h of the headline. A shared word counts for more the nearer it is to both.
-func (p *pair) likeness(h, i int) float64 {
-	const reach = 12
-	total := 0.0
-	for dh := -reach; dh <= reach; dh++ {
-		if dh == 0 || h+dh < 0 || h+dh >= len(p.headStems) || len(p.places[p.headStems[h+dh]]) == 0 || p.head.tokens[h+dh].Numeric() {
-			continue
-		}
-		for d := 1; d <= reach; d++ {
-			if stem := p.headStems[h+dh]; i-d >= 0 && p.bodyStems[i-d] == stem || i+d < len(p.bodyStems) && p.bodyStems[i+d] == stem {
-				total += 6 / float64(4+d+max(dh, -dh))
-				break
-			}
-		}
-	}
-	return total
-}
-
-// closest returns the sentence that is most like the surroundings of token h of the headline.
-func (p *pair) closest(h int) extent {
-	var shared []int
-	for i, stem := range p.bodyStems {
-		if stem != "" {
-			shared = append(shared, i)
-		}
-	}
-	best, _ := p.likeliest(h, shared)
-	return p.sentence(best)
-}
-
-// likeliest returns the one among some tokens of the article with the highest likeness, and that likeness: -1 if there is none.
-func (p *pair) likeliest(h int, among []int) (best int, most float64) {
-	most = -1
-	for _, i := range among {
-		if score := p.likeness(h, i); score > most {
-			best, most = i, score
-		}
-	}
-	return best, most
-}
-
-// distinctWords yields the first token of each of the headline's words that can be negated or have an opposite.
-func (p *pair) distinctWords() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		seen := map[string]bool{}
-		for h, t := range p.head.tokens {
-			if seen[t.Key] || p.headStems[h] == "" && sides()[t.Key] == nil {
-				continue
-			}
-			if seen[t.Key] = true; len(seen) > 2*maxSearches || !yield(h) {
-				return
-			}
-		}
-	}
 }

@@ -10,13 +10,13 @@ func (p *pair) quotes() (faults []fault) {
 		words, found := 0, 0
 		for i := q[0]; i <= q[1]; i++ {
 			t := p.head.tokens[i]
-			if p.headStems[i] == "" || t.Numeric() {
+			if p.headStems[i] == 0 || t.Numeric() {
 				continue
 			}
-			if starts == nil && len(p.places[p.headStems[i]]) == 0 {
+			if starts == nil && len(p.echoes(i)) == 0 {
 				starts = p.body.starts()
 			}
-			if words++; len(p.places[p.headStems[i]]) > 0 || starts[prefix(italian.Root(t.Key), kinship)] {
+			if words++; len(p.echoes(i)) > 0 || starts[prefix(italian.Root(t.Key), kinship)] {
 				found++
 			}
 		}

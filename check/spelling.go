@@ -93,13 +93,18 @@ func (p *passage) acronymsOver(h int) map[string]bool {
 	return acronyms
 }
 
+// maxNames bounds the names that are tried as a correction: a suggestion is not worth a long wait.
+const maxNames = 2000
+
 // nearMiss returns the first and last token of the article's name that is
 // most like the headline's from first to last, if a slip of the pen can explain the difference.
 func (p *pair) nearMiss(first, last int) (near [2]int, ok bool) {
 	name := []rune(p.head.tokens[last].Key)
 	fewest := min(len(name)/4, 2) + 1
+	seen := map[string]bool{}
 	for i, t := range p.body.tokens {
-		if t.Capitalised() && !t.Is(italian.Function) && len(name) < 40 && len(t.Key) < 2*len(name) {
+		if t.Capitalised() && !t.Is(italian.Function) && len(name) < 40 && max(len(t.Key)-len(name), len(name)-len(t.Key)) < fewest && !seen[t.Key] && len(seen) < maxNames {
+			seen[t.Key] = true
 			if d := edits(name, []rune(t.Key)); d < fewest {
 				near, fewest, ok = [2]int{i, i}, d, true
 			}

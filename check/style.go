@@ -56,7 +56,7 @@ func LearnThresholds(titles iter.Seq[string]) (Thresholds, error) {
 		}
 	}
 	if len(lengths) < minTitles {
-		return Thresholds{}, fmt.Errorf("%d titles are too few to learn a style from: give at least %d", len(lengths), minTitles)
+		return Thresholds{}, fmt.Errorf("too few titles to learn a style from: found %d, need %d", len(lengths), minTitles)
 	}
 	allowed := int(rare * float64(len(lengths)))
 	slices.Sort(lengths)

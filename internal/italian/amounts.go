@@ -22,6 +22,7 @@ type Amount struct {
 
 	First, Last int // its tokens, without the unit
 	Start, End  int // its bytes, with a percent sign
+	UnitEnd     int // the end of its unit or month, if that is a word of its own; else End
 }
 
 // Base returns the value in the base unit of its dimension, so that 2 km equal 2,000 m.
@@ -64,6 +65,7 @@ func Amounts(s string, tokens []Token) []Amount {
 		r.combine(&a)
 		r.measure(&a)
 		r.qualify(&a)
+		a.UnitEnd = max(a.UnitEnd, a.End)
 		amounts = append(amounts, a)
 		i = a.Last
 	}
@@ -142,6 +144,8 @@ func (r reader) spelled(i int) (Amount, bool) {
 		a.Weak = !isUnit(r.word(i+1)) && (next.Is(Function) || !strings.HasSuffix(r.word(i+1), "i") && !strings.HasSuffix(r.word(i+1), "e"))
 	case "venti": // or "winds"
 		a.Weak = next.Is(Function) || r.word(i+1) == "" || next.Key == "forti" || r.at(i-1).Key == "forti"
+	case "trentina": // or "of Trento"
+		a.Weak = !r.at(i - 1).Is(Function)
 	case "zero":
 		a.Weak = true
 	case "decine", "centinaia", "migliaia": // decine di migliaia
@@ -202,6 +206,10 @@ func (r reader) figure(a Amount, whole, decimals, suffix string) (Amount, bool) 
 	kind, isSuffix := suffixes[suffix]
 	if next, ok := suffixes[r.at(a.Last+1).Key]; ok && suffix == "" && next.Bound == Exact { // 54 enne, 54-enne
 		kind, isSuffix = next, true
+		a.Last++
+	}
+	if next := r.at(a.Last + 1); suffix == "" && next.Gap == "/" && slices.Contains([]string{"o", "a", "mo", "ma"}, next.Key) { // the agencies' 37/a
+		suffix = next.Key
 		a.Last++
 	}
 	switch unit, isUnit := units()[suffix]; {

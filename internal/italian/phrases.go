@@ -42,6 +42,8 @@ var units = sync.OnceValue(func() map[string]Amount {
 
 func isUnit(key string) bool { return units()[key].Unit != "" }
 
+var months = [...]string{"gennaio", "febbraio", "marzo", "aprile", "maggio", "giugno", "luglio", "agosto", "settembre", "ottobre", "novembre", "dicembre"}
+
 var symbols = map[string]Unit{"%": Percent, "€": "euro", "$": "dollar", "£": "pound"}
 
 // combine joins a number with the one after it, where the two state one amount.
@@ -70,6 +72,8 @@ func (r reader) combine(a *Amount) {
 		a.Value, a.Step = a.Value+b.Value, b.Step
 	case (link == "su" || link == "ogni") && a.Value < b.Value && b.Value <= 10 && !b.Weak:
 		a.setRatio(b.Value)
+	case r.at(at).Gap == "/" && r.at(at+1).Gap == "/" && a.Value <= 31 && b.Value >= 1 && b.Value <= 12: // 04/05/2021
+		a.Form, a.Noun = Date, months[int(b.Value)-1]
 	case link == "-" && isYear(*a) && b.Value < 100: // 2023/24
 		return
 	case (link == "-" || link == "a" && r.isScore(*a, b)) && a.Value < 200 && b.Value < 200 && b.Unit == "" && r.at(at).Gap != "/" && !r.measured(b):
@@ -146,7 +150,7 @@ func (r reader) measure(a *Amount) {
 		}
 		next.Gap = strings.TrimPrefix(next.Gap, "°")
 	}
-	if a.Unit != "" || !next.Joined() {
+	if a.Unit != "" || a.Form == Date || !next.Joined() {
 		r.date(a)
 		return
 	}
@@ -159,9 +163,9 @@ func (r reader) measure(a *Amount) {
 		a.Unit, a.Weak = Percent, false
 		a.Last, a.End = at+1, r.at(at+1).End()
 	case next.Is(Month) && a.Value <= 31:
-		a.Form, a.Noun = Date, next.Key
+		a.Form, a.Noun, a.UnitEnd = Date, next.Key, next.End()
 	case unit.Unit != "" && a.Form == Cardinal:
-		a.Unit, a.Size = unit.Unit, unit.Size
+		a.Unit, a.Size, a.UnitEnd = unit.Unit, unit.Size, next.End()
 		a.Weak = a.Weak && a.Value != 0.5
 		if strings.ContainsAny(next.Gap, Apostrophes) && at == a.Last+1 { // vent'anni
 			a.End = next.End()

@@ -1,0 +1,148 @@
+package check_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"gattina/check"
+)
+
+// All the news in these tests is fictional.
+
+// filler makes any story long enough to be judged in full. It has no figure, name, negation or hedge.
+var filler = strings.Repeat("\nIl resoconto completo comparirà nella prossima pubblicazione cartacea, insieme alle consuete rubriche.", 17)
+
+// A story is an article with a headline that must pass and one that must not, and the span that is wrong in it.
+type story struct{ article, right, wrong, span string }
+
+func checkStories(t *testing.T, group check.Group, kind check.Kind, stories []story) {
+	t.Helper()
+	alarms := func(headline, article string) (found []string) {
+		report := run(t, check.Options{}, headline, article+filler)
+		for _, f := range append(report.In(check.Fact), report.In(check.Doubt)...) {
+			found = append(found, strings.Join([]string{string(f.Group), string(f.Kind), f.Span.Text}, " "))
+		}
+		return found
+	}
+	for _, s := range stories {
+		assert.Empty(t, alarms(s.right, s.article), s.right)
+		if s.wrong != "" {
+			assert.Equal(t, []string{string(group) + " " + string(kind) + " " + s.span}, alarms(s.wrong, s.article), s.wrong)
+		}
+	}
+}
+
+func TestNumbers(t *testing.T) {
+	checkStories(t, check.Fact, check.Number, []story{
+		{"Nello scontro ci sono stati 3 feriti.", "Scontro, tre feriti", "Scontro, quattro feriti", "quattro"},
+		{"Nello scontro i feriti sono tre.", "Scontro, 3 feriti", "Scontro, 2 feriti", "2"},
+		{"Nello scontro un uomo è morto.", "Scontro, un morto", "Scontro, due morti", "due"},
+		{"Nello scontro c'è stato un ferito.", "Scontro, 1 ferito", "Scontro, tre feriti", "tre"},
+		{"Il crollo ha causato due morti e cinque feriti.", "Crollo, due vittime", "Crollo, cinque morti", "cinque"},
+		{"Il crollo ha causato due morti e cinque feriti.", "Crollo, sette persone coinvolte", "Crollo, sette morti", "sette"},
+		{"Lo sciopero ha coinvolto 120 operai e 35 impiegati.", "Sciopero di 155 lavoratori", "Sciopero di 185 lavoratori", "185"},
+		{"I prezzi salgono del 40 per cento.", "Prezzi su del 40%", "Prezzi su del 45%", "45%"},
+		{"I prezzi salgono del 40%. Coinvolti 25 negozi.", "Prezzi su del quaranta per cento", "Prezzi su del 25%", "25%"},
+		{"Le vendite segnano +3,2%.", "Vendite a +3,2%", "Vendite a -3,2%", "3,2%"},
+		{"L'inflazione è al 5,7%.", "Inflazione quasi al 6%", "Inflazione al 5,2%", "5,2%"},
+		{"Il ponte costerà 1.500.000 euro.", "Ponte da 1,5 mln", "Ponte da 1,5 mld", "1,5 mld"},
+		{"Il ponte costerà un milione e mezzo di euro.", "Ponte da 1,5 milioni", "Ponte da 2,5 milioni", "2,5 milioni"},
+		{"Il ponte costerà 2 milioni e 300mila euro.", "Ponte da 2,3 milioni", "Ponte da 3,2 milioni", "3,2 milioni"},
+		{"La multa è di 500 euro.", "Multa da 500€", "Multa da 500 dollari", "500"},
+		{"Il premio vale 4,8 miliardi di euro.", "Premio da quasi 5 miliardi", "Premio da oltre 5 miliardi", "5 miliardi"},
+		{"Arrivano 1.987 pellegrini.", "Arrivano duemila pellegrini", "Arrivano tremila pellegrini", "tremila"},
+		{"Tornano al lavoro 550 operai.", "Oltre 500 operai al lavoro", "Oltre 600 operai al lavoro", "600"},
+		{"Premiato un fornaio di 54 anni.", "Premiato un 54enne", "Premiato un 45enne", "45enne"},
+		{"Premiata una fornaia ventitreenne.", "Fornaia premiata a 23 anni", "Fornaia premiata a vent'anni", "vent'anni"},
+		{"La pena è di 18 mesi.", "Pena di un anno e mezzo", "Pena di 18 anni", "18"},
+		{"Il blocco durerà 48 ore.", "Blocco di due giorni", "Blocco di tre giorni", "tre"},
+		{"La coda è lunga 2.000 metri.", "Coda di 2 km", "Coda di 20 km", "20"},
+		{"Sono sbarcate 28 persone.", "Sbarcata una trentina di persone", "Sbarcata una cinquantina di persone", "cinquantina"},
+		{"Il 49% dei ragazzi legge.", "Legge 1 ragazzo su 2", "Legge un ragazzo su cinque", "un ragazzo su cinque"},
+		{"Legge un terzo dei ragazzi.", "Legge il 33% dei ragazzi", "Leggono due terzi dei ragazzi", "due terzi"},
+		{"Hanno votato 30 soci su 120.", "Ha votato il 25% dei soci", "Ha votato il 55% dei soci", "55%"},
+		{"La squadra vince 2 a 1 in casa.", "La squadra vince 2-1", "La squadra vince 3-1", "3-1"},
+		{"La partita finisce 6-4, 6-2.", "La partita finisce 2-0", "La partita finisce 6-3", "6-3"},
+		{"La diga sarà pronta nel 2031.", "Diga pronta nel 2031", "Diga pronta nel 2030", "2030"},
+		{"La sagra apre il 12 maggio.", "Sagra dal 12 maggio", "Sagra dal 21 maggio", "21"},
+		{"La sagra apre il 12 maggio.", "Oggi 10 maggio le prove della sagra", "Sagra dal 12 giugno", "12"},
+		{"Il concerto inizia alle 20.30.", "Concerto alle 20:30", "Concerto alle 21:30", "21:30"},
+		{"È la 3ª vittoria di fila.", "Terza vittoria di fila", "Quinta vittoria di fila", "Quinta"},
+		{"Si apre la XXI edizione.", "Al via la ventunesima edizione", "Al via la 25esima edizione", "25esima"},
+		{"Il termometro tocca i 38°C.", "Termometro a 38 gradi", "Termometro a 42 gradi", "42"},
+		{"La spesa sarà tra 2 e 3 milioni.", "Spesa di almeno 2 milioni", "Spesa di 8 milioni", "8 milioni"},
+		{"La fabbrica riapre.", "Sei pronto? La fabbrica riapre per la prima volta", "La fabbrica riapre con 80 assunzioni", "80"},
+	})
+}
+
+func TestNames(t *testing.T) {
+	checkStories(t, check.Fact, check.Name, []story{
+		{"Il sindaco Ilario Brentani inaugura la scuola.", "Brentani inaugura la scuola", "Corvetti inaugura la scuola", "Corvetti"},
+		{"Il sindaco Ilario Brentani inaugura la scuola.", "La scuola di Ilario Brentani", "La scuola di Marco Brentani", "Marco"},
+		{"Il sindaco Brentani inaugura la scuola.", "La scuola di Ilario Brentani", "La scuola di Ugo Malaspina", "Ugo Malaspina"},
+		{"Il sindaco Brentani inaugura la scuola.", `Brentani: "Inauguro la scuola"`, `Malaspina: "Inauguro la scuola"`, "Malaspina"},
+		{"Il sindaco Brentani inaugura la scuola.", "Inaugurata la scuola del Comune", "Inaugurata la scuola con Mattarella", "Mattarella"},
+		{"Il sindaco Brentani inaugura la scuola.", "Brentani Inaugura La Nuova Scuola Elementare", "Meloni Inaugura La Nuova Scuola Elementare", "Meloni"},
+		{"La fiera apre a Valdoro.", "Valdoro, apre la fiera", "Cremona, apre la fiera", "Cremona"},
+		{"La fiera apre a Valdoro.", "Apre la fiera valdorese", "Apre la fiera a Montecupo", "Montecupo"},
+		{"La fiera apre in provincia di Pavia.", "Apre la fiera nel Pavese", "Apre la fiera nel Comasco", "Comasco"},
+		{"Il governo francese alza le tasse.", "La Francia alza le tasse", "La Spagna alza le tasse", "Spagna"},
+		{"Il vino della Puglia piace.", "Piace il vino pugliese", "Piace il vino toscano", "toscano"},
+		{"Nevica a Bergamo e a Sondrio.", "Nevica in Lombardia", "Nevica in Piemonte", "Piemonte"},
+		{"La Commissione europea approva il piano.", "Bruxelles approva il piano", "Washington approva il piano", "Washington"},
+		{"Il governo approva il piano.", "Il piano di Palazzo Chigi", "Il piano del Quirinale", "Quirinale"},
+		{"Un libro racconta Berlusconi.", "Un libro racconta il Cav", "Un libro racconta Prodi", "Prodi"},
+		{"Protesta l'Unione dei Fornai Riuniti.", "La protesta dell'Ufr", "La protesta della Cgil", "Cgil"},
+		{"Protesta l'UFR.", "Protesta l'Unione Fornai Riuniti", "", ""},
+		{"Parla Erdoğan.", "Le parole di Erdogan", "", ""},
+		{"Il video spopola su Tik Tok.", "Il video spopola su TikTok", "Il video spopola su Instagram", "Instagram"},
+		{"Coda sulla A14.", "Coda in A14", "Coda in A1", "A1"},
+	})
+}
+
+func TestQuotes(t *testing.T) {
+	const article = `Il sindaco ha detto: «Ricostruiremo il ponte entro l'estate, i fondi sono già stanziati».`
+	checkStories(t, check.Fact, check.Quote, []story{
+		{article, `Il sindaco: "Ponte ricostruito in estate"`, `Il sindaco: "Mi dimetto, colpa dei burocrati"`, "Mi dimetto, colpa dei burocrati"},
+		{article, `Il sindaco: «I fondi ci sono»`, `Il sindaco: «Alzeremo le tasse ai ricchi»`, "Alzeremo le tasse ai ricchi"},
+		{article, `Il sindaco, 'l'estate porterà il ponte'`, `Il sindaco, 'l'opposizione mente ai cittadini'`, "l'opposizione mente ai cittadini"},
+		{article, `Un po' di pazienza per il "ponte fantasma"`, `“Vergogna, ladri impuniti”: parla il sindaco`, "Vergogna, ladri impuniti"},
+	})
+}
+
+func TestNegations(t *testing.T) {
+	checkStories(t, check.Doubt, check.Negation, []story{
+		{"Il museo non riaprirà in estate.", "Il museo non riapre", "Il museo riapre in estate", "riapre"},
+		{"Il museo riaprirà in estate.", "Il museo riapre in estate", "Il museo non riapre in estate", "non riapre"},
+		{"Il sindaco non ha mai firmato la delibera.", "Delibera mai firmata dal sindaco", "Il sindaco ha firmato la delibera", "firmato"},
+		{"Il sindaco ha firmato la delibera.", "Non solo parole: il sindaco firma la delibera", "Delibera mai firmata dal sindaco", "mai firmata"},
+		{"Il paese è rimasto senza acqua.", "Manca l'acqua in paese", "Il paese ha l'acqua", "acqua"},
+		{"Il sindaco esclude di candidarsi.", "Il sindaco non si candida", "", ""},
+		{"Nessun passeggero è rimasto ferito.", "Passeggeri illesi", "Passeggeri feriti", "feriti"},
+		{"Il farmaco non riduce il dolore.", "Il farmaco riduce il dolore?", "Il farmaco riduce il dolore", "riduce"},
+		{"Il processo si terrà a marzo.", "Il processo si farà", "Il processo non si farà", "non si farà"},
+	})
+}
+
+func TestOpposites(t *testing.T) {
+	checkStories(t, check.Doubt, check.Opposite, []story{
+		{"Il prezzo del pane è in calo.", "Scende il prezzo del pane", "Sale il prezzo del pane", "Sale"},
+		{"Il prezzo del pane non è aumentato.", "Scende il prezzo del pane", "", ""},
+		{"Salgono gli affitti, calano i mutui.", "Affitti in aumento e mutui in calo", "", ""},
+		{"Il giudice ha assolto il farmacista.", "Farmacista prosciolto", "Farmacista condannato", "condannato"},
+		{"Il consiglio ha bocciato il bilancio.", "Bilancio respinto", "Bilancio approvato", "approvato"},
+		{"Per i giudici la tassa è illegittima.", "Tassa illegittima", "Tassa legittima", "legittima"},
+	})
+}
+
+func TestOverclaims(t *testing.T) {
+	checkStories(t, check.Doubt, check.Overclaim, []story{
+		{"La fabbrica potrebbe chiudere a giugno.", "La fabbrica rischia di chiudere", "La fabbrica chiude a giugno", "chiude"},
+		{"Il cassiere avrebbe sottratto l'incasso.", "Cassiere accusato di aver sottratto l'incasso", "Il cassiere ha sottratto l'incasso", "sottratto"},
+		{"Il caffè abbasserebbe il colesterolo.", "Il caffè abbassa il colesterolo?", "Il caffè abbassa il colesterolo", "abbassa"},
+		{"Il rogo è forse doloso.", "Rogo, ipotesi dolosa", "Il rogo è doloso", "doloso"},
+		{"Secondo indiscrezioni il portiere andrà via.", "Il portiere verso l'addio", "Ufficiale: il portiere va via", "Ufficiale"},
+	})
+}
