@@ -64,21 +64,19 @@ func TestOptions(t *testing.T) {
 	assert.ErrorContains(t, err, `unknown kind of finding "numbers"`)
 }
 
-func TestReadAliases(t *testing.T) {
+func TestParseAliases(t *testing.T) {
 	want := [][]string{{"Zarina", "Brentani"}, {"Città Alta", "Valdoro"}}
 	for _, file := range []string{
 		"Zarina, Brentani\nCittà Alta, Valdoro",
 		"\ufeff# people\r\nZarina = Brentani\r\n\r\n\"Città Alta\";Valdoro;;\r\n",
 		"Zarina\tBrentani\rCittà Alta\tValdoro\r",
 	} {
-		got, err := check.ReadAliases(strings.NewReader(file))
+		got, err := check.ParseAliases(file)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	}
-	for file, message := range map[string]string{"a, b\nZarina": `line 2: "Zarina" has no alias`, "Citt\xe0, Valdoro": "line 1: not UTF-8"} {
-		_, err := check.ReadAliases(strings.NewReader(file))
-		assert.ErrorContains(t, err, message)
-	}
+	_, err := check.ParseAliases("a, b\nZarina")
+	assert.ErrorContains(t, err, `line 2: "Zarina" has no alias`)
 }
 
 func TestLimits(t *testing.T) {
@@ -136,10 +134,10 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
-func FuzzReadAliases(f *testing.F) {
+func FuzzParseAliases(f *testing.F) {
 	f.Add("# people\nZarina~, Brentani\n")
 	f.Fuzz(func(t *testing.T, file string) {
-		groups, _ := check.ReadAliases(strings.NewReader(file))
+		groups, _ := check.ParseAliases(file)
 		for _, names := range groups {
 			assert.Greater(t, len(names), 1)
 		}

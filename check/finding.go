@@ -53,8 +53,8 @@ type Finding struct {
 	// Evidence is the sentence of the article that bears most on the finding. Style findings have none.
 	Evidence string `json:"evidence"`
 	// EvidenceStart and EvidenceEnd place it in [Report.Article], in code points.
-	EvidenceStart int `json:"evidence_start,omitempty"`
-	EvidenceEnd   int `json:"evidence_end,omitempty"`
+	EvidenceStart int `json:"evidence_start"`
+	EvidenceEnd   int `json:"evidence_end"`
 }
 
 // A Report is the result of checking one headline.

@@ -50,32 +50,46 @@ func (p *passage) hasArticle() bool {
 	return slices.ContainsFunc(p.tokens, func(t italian.Token) bool { return t.Is(italian.Article) })
 }
 
-// capitals finds Title Case and shouting.
-func (p *passage) capitals() (fault, bool) {
-	var raised, shouted []int
-	small, common := 0, 0
+// A casing sorts the words of a headline by their capitals. It leaves out those that open a sentence or are quoted.
+type casing struct {
+	raised, shouted []int // Capitalised; in CAPITALS, and no acronym
+	ordinary        int   // raised, though no name and no title
+	small           int   // content words in lower case
+}
+
+func (p *passage) casing() (c casing) {
 	quoted := p.quoted()
 	for i, t := range p.tokens {
 		switch {
 		case t.AllCapitals() && len(t.Key) > 1 && !strings.ContainsAny(t.Key, "0123456789"):
 			if t.Is(italian.Function|italian.Hype) && len(t.Key) > 2 || isShoutedWord(t.Key) {
-				shouted = append(shouted, i)
+				c.shouted = append(c.shouted, i)
 			}
 		case p.opens(i) || t.Numeric() || quoted[i]:
 		case t.Capitalised():
-			raised = append(raised, i)
-			if italian.IsCommon(t.Key) && knownNames()[t.Key] == "" {
-				common++
+			c.raised = append(c.raised, i)
+			particle := t.Is(italian.Function) && knownNames()[p.at(i-1).Key] != "" // Ugo De Marchi
+			if len(t.Key) > 1 && italian.IsCommon(t.Key) && !italian.IsTitled(t.Key) && knownNames()[t.Key] == "" && !particle {
+				c.ordinary++
 			}
 		case !t.Is(italian.Function):
-			small++
+			c.small++
 		}
 	}
-	switch {
-	case len(shouted) > 1 || len(shouted) == 1 && italian.IsCommon(p.tokens[shouted[0]].Key):
-		return fault{kind: Capitals, at: p.extent(shouted[0], shouted[len(shouted)-1]), message: shouting}, true
-	case len(raised) >= 3 && small == 0 && (common >= 2 || common == 1 && len(raised) >= 4), common >= 4 && len(raised) > 2*small:
-		return fault{kind: Capitals, at: p.extent(raised[0], raised[len(raised)-1]), message: titleCase}, true
+	return c
+}
+
+func (c casing) isTitleCase() bool {
+	return len(c.raised) >= 3 && c.small == 0 && 4*c.ordinary >= len(c.raised) || c.ordinary >= 3 && c.ordinary > c.small
+}
+
+// capitals finds Title Case and shouting.
+func (p *passage) capitals() (fault, bool) {
+	switch c := p.casing(); {
+	case len(c.shouted) > 1 || len(c.shouted) == 1 && len(p.tokens[c.shouted[0]].Key) > 3:
+		return fault{kind: Capitals, at: p.extent(c.shouted[0], c.shouted[len(c.shouted)-1]), message: shouting}, true
+	case c.isTitleCase():
+		return fault{kind: Capitals, at: p.extent(c.raised[0], c.raised[len(c.raised)-1]), message: titleCase}, true
 	}
 	return fault{}, false
 }

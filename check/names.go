@@ -10,7 +10,8 @@ import (
 
 // names finds the people, places and bodies of the headline that the article does not name.
 func (p *pair) names(own *gazetteer) (faults []fault) {
-	_, styled := p.head.capitals() // then a capital is no sign of a name
+	casing := p.head.casing()
+	styled := casing.isTitleCase() || len(casing.shouted) > casing.small || casing.ordinary > max(1, casing.small) // then a capital is no sign of a name
 	settled := p.settledNames(own)
 	searches := 0
 	for i := 0; i < len(p.head.tokens) && searches < maxSearches; i++ {
@@ -75,12 +76,12 @@ func (p *pair) isName(i int, styled bool) bool {
 		return !opens || !italian.IsCommon(t.Key) || p.actsAsName(i)
 	case italian.IsCommon(t.Key):
 		return !styled && knownNames()[p.head.at(i-1).Key] == "given" && t.Joined()
+	case slices.ContainsFunc(p.echoes(i), func(j int) bool { return !p.body.tokens[j].Capitalised() }):
+		return false // the article has it as an ordinary word
 	case !opens:
 		return true
-	case len(p.echoes(i)) > 0 && !p.body.tokens[p.echoes(i)[0]].Capitalised():
-		return false // the article has it as an ordinary word
 	case styled:
-		return looksLikeName(t.Key)
+		return looksLikeName(t.Key) && p.hasRival(i)
 	case p.quoted[i]: // speech starts with any word
 		return false
 	}

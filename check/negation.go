@@ -97,7 +97,8 @@ func (p *passage) asks(i int) bool {
 // addedNegation reports a negated word of the headline that the article only ever affirms.
 func (p *pair) addedNegation(negator, h int) (fault, bool) {
 	places, opposite := p.bySide(h)
-	if len(opposite) > 0 || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
+	i, score := p.likeliest(h, places)
+	if _, other := p.likeliest(h, opposite); len(opposite) > 0 && other+someLikeness >= score || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
 		return fault{}, false // "non scende" for "sale"; "senza Rossi" for any way to leave him out
 	}
 	if len(places) == 0 {
@@ -105,11 +106,10 @@ func (p *pair) addedNegation(negator, h int) (fault, bool) {
 	}
 	if slices.ContainsFunc(places, func(i int) bool {
 		_, negative := p.body.around(i, 15, 8, false, p.body.isNegative)
-		return negative
+		return negative && p.likeness(h, i) >= score-closeLikeness
 	}) {
 		return fault{}, false
 	}
-	i, score := p.likeliest(h, places)
 	if score < someLikeness {
 		return fault{}, false
 	}
@@ -169,6 +169,6 @@ func (p *passage) governed(i int) (int, bool) {
 		return j, true
 	}
 	return p.around(i, 6, 0, true, func(j int) bool {
-		return strings.HasPrefix(p.tokens[j].Key, "nessun") && (p.breaks(j) || p.at(j-1).Is(italian.Connective)) && p.negates(j)
+		return strings.HasPrefix(p.tokens[j].Key, "nessun") && (j == 0 || p.breaks(j) || p.at(j-1).Is(italian.Connective)) && p.negates(j)
 	})
 }

@@ -21,6 +21,7 @@ import (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		scoreCommand(),
+		checkCommand(),
 
 		generateCommand(),
 

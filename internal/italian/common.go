@@ -1,6 +1,7 @@
 package italian
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -10,11 +11,12 @@ import (
 //go:embed data/common.txt
 var commonFile string
 
-var commonRoots = sync.OnceValue(func() map[string]bool {
-	roots := map[string]bool{}
-	for _, line := range Lines(commonFile) {
+// commonRoots gives the section of data/common.txt that each root is first in.
+var commonRoots = sync.OnceValue(func() map[string]string {
+	roots := map[string]string{}
+	for section, line := range Lines(commonFile) {
 		for word := range Forms(line) {
-			roots[Root(word)] = true
+			roots[Root(word)] = cmp.Or(roots[Root(word)], section)
 		}
 	}
 	return roots
@@ -22,11 +24,11 @@ var commonRoots = sync.OnceValue(func() map[string]bool {
 
 // IsCommon reports whether a key is an ordinary word, by our list or by a suffix that names do not have.
 func IsCommon(key string) bool {
-	if lexicon()[key]&^Foreign != 0 || commonRoots()[Root(key)] {
+	if lexicon()[key]&^Foreign != 0 || commonRoots()[Root(key)] != "" {
 		return true
 	}
 	for _, prefix := range []string{"neo", "maxi", "mini", "mega", "super", "anti", "auto", "contro", "euro", "eco", "extra", "ultra", "vice", "video", "foto", "tele", "baby", "cyber", "sotto"} {
-		if rest, ok := strings.CutPrefix(key, prefix); ok && len(rest) > 3 && commonRoots()[Root(rest)] {
+		if rest, ok := strings.CutPrefix(key, prefix); ok && len(rest) > 3 && commonRoots()[Root(rest)] != "" {
 			return true
 		}
 	}
@@ -34,7 +36,12 @@ func IsCommon(key string) bool {
 		return true
 	}
 	return hasSuffix(key, 3, "zione", "zioni", "sione", "sioni", "mento", "menti", "mente", "ismo", "ista", "isti", "iste", "bile", "bili", "aggio",
-		"ezza", "ezze", "logia", "grafia", "issimo", "issima", "issimi", "issime", "trice", "trici", "enne", "enni", "rebbe", "rebbero", "ficio", "teca")
+		"ezza", "ezze", "logia", "grafia", "issimo", "issima", "issimi", "issime", "trice", "trici", "enne", "enni", "rebbe", "rebbero", "ficio", "teca", "tura", "ture", "ibilita", "alita", "ivita", "icita", "izzato", "izzata", "izzati", "izzate", "izza", "logico", "logica", "logici", "logiche")
+}
+
+// IsTitled reports whether a key is an ordinary word that often takes a capital: Governo, Comune, Natale.
+func IsTitled(key string) bool {
+	return commonRoots()[Root(key)] == "titled" || lexicon()[key]&Month != 0
 }
 
 // LooksInflected reports whether a key ends as verbs and derived words do. Some names do too: Donati, Cassano.
