@@ -36,7 +36,7 @@ func (p *passage) around(i, back, ahead int, inClause bool, is func(j int) bool)
 }
 
 // idioms follow a negator without denying anything: non solo, senza dubbio.
-var idioms = []string{"solo", "soltanto", "solamente", "appena", "dubbio", "dubbi", "caso", "meno", "poco", "pochi", "poche", "ultimo", "altro", "contare", "dimenticare", "profit", "stop", "vax", "precedenti", "sosta"}
+var idioms = []string{"solo", "soltanto", "solamente", "appena", "dubbio", "dubbi", "caso", "meno", "poco", "pochi", "poche", "ultimo", "altro", "contare", "dimenticare", "profit", "stop", "vax", "precedenti", "sosta", "vita", "fine", "freni", "confini", "limiti", "tempo", "parole", "scampo"}
 
 // negates reports whether token i is a negator in earnest.
 func (p *passage) negates(i int) bool {
@@ -98,7 +98,7 @@ func (p *passage) asks(i int) bool {
 func (p *pair) addedNegation(negator, h int) (fault, bool) {
 	places, opposite := p.bySide(h)
 	i, score := p.likeliest(h, places)
-	if _, other := p.likeliest(h, opposite); len(opposite) > 0 && other+someLikeness >= score || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
+	if _, other := p.likeliest(h, opposite); other > score || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
 		return fault{}, false // "non scende" for "sale"; "senza Rossi" for any way to leave him out
 	}
 	if len(places) == 0 {
