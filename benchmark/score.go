@@ -11,6 +11,7 @@ import (
 
 	"gattina"
 	"gattina/dataset"
+	"gattina/internal/text"
 )
 
 // A Scored is a row with its result. The result of a failed row is empty.
@@ -40,10 +41,10 @@ func (s Scored) Output() dataset.Fields {
 // Stored returns the result in a row of a scored file. It has no signature if
 // the row was never scored, or if its texts were edited afterwards.
 func Stored(row dataset.Row) (gattina.Result, error) {
-	if row.Fields.Get("scores") == nil {
+	fields := row.Fields
+	if fields.Get("scores") == nil || row.Failed() || edited(row) {
 		return gattina.Result{}, nil
 	}
-	fields := row.Output()
 	var scores map[gattina.Metric]*float64 // pandas writes an absent score as null
 	if err := fields.Decode("scores", &scores); err != nil {
 		return gattina.Result{}, fmt.Errorf("%s: %w", row.Where(), err)
@@ -56,6 +57,14 @@ func Stored(row dataset.Row) (gattina.Result, error) {
 	}
 	_ = fields.Decode("notes", &result.Notes) // a table holds them as prose
 	return result, nil
+}
+
+// edited reports whether a row's texts differ from those that it was scored on, as far as
+// its columns tell: to save room, people drop the articles from scored files.
+func edited(row dataset.Row) bool {
+	key, judged := row.Fields.Text("article_key"), row.Fields.Get("judged")
+	return key != "" && row.Text != "" && key != row.Key() ||
+		judged != nil && row.Fields.Text("judged") != text.Headline(row.Headline())
 }
 
 // Score yields each row with its result, in order and in bounded memory. An error is the last thing yielded.

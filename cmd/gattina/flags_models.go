@@ -101,12 +101,3 @@ func (l *lazyJudge) close() {
 		l.judge.Close()
 	}
 }
-
-// profileNote names a signature's profile, for the foot of a table.
-func profileNote(signature string) string {
-	profile := gattina.ProfileOf(signature)
-	if profile == gattina.Paper {
-		return "Profile: paper."
-	}
-	return "Profile: " + string(profile) + ", not comparable with published GATTINA results."
-}

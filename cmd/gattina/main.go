@@ -24,6 +24,7 @@ func commands() []*cobra.Command {
 		checkCommand(),
 
 		generateCommand(),
+		compareCommand(),
 
 		pullCommand(),
 	}

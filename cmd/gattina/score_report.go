@@ -146,7 +146,7 @@ func scoreCell(metric gattina.Metric, score float64, present bool) string {
 
 func (r *scoreReport) footnotes(metrics, absent []gattina.Metric, listed bool) (lines []string) {
 	if r.summary.Signature != "" {
-		lines = append(lines, profileNote(r.summary.Signature))
+		lines = append(lines, benchmark.ProfileNote(r.summary.Signature))
 	}
 	if len(absent) > 0 {
 		lines = append(lines, "No row has the article or reference for: "+strings.Join(asStrings(absent), ", ")+".")

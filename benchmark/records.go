@@ -1,0 +1,79 @@
+package benchmark
+
+import (
+	"math"
+
+	"gattina/dataset"
+)
+
+// Records returns the comparison as flat, unrounded rows for a [dataset.Writer].
+// The field kind tells them apart: model, control, titles, whole, source, test and note.
+// An absent number has no field.
+func (c *Comparison) Records() []dataset.Fields {
+	var records []dataset.Fields
+	add := func(kind string, r record) {
+		head := record{}.with("kind", kind)
+		records = append(records, dataset.Fields(append(head, r...).
+			with("by", c.By).with("signature", c.Signature).with("format", dataset.Version)))
+	}
+	for _, s := range c.Models {
+		add("model", c.standingRecord(s))
+	}
+	for _, s := range c.Controls {
+		add("control", c.standingRecord(s))
+	}
+	if c.Titles.Words.N > 0 {
+		add("titles", record{}.with("n", c.Titles.Words.N).withHabits(c.Titles))
+	}
+	for _, s := range c.Whole {
+		add("whole", c.standingRecord(s))
+	}
+	for _, board := range c.Sources {
+		for _, s := range board.Models {
+			add("source", append(record{}.with("source", board.Source), c.standingRecord(s)...))
+		}
+	}
+	for _, t := range c.Tests {
+		add("test", record{}.with("model", t.A).with("against", t.B).with("n", t.Difference.N).
+			withEstimate("difference", t.Difference).with("p", t.P).with("p_holm", t.Holm).with("significant", t.Significant()))
+	}
+	for _, note := range append([]string{c.Verdict(), ProfileNote(c.Signature)}, c.Notes...) {
+		add("note", record{}.with("note", note))
+	}
+	return records
+}
+
+func (c *Comparison) standingRecord(s Standing) record {
+	r := record{}.with("model", s.Name)
+	if s.Rank > 0 {
+		r = r.with("rank", s.Rank)
+	}
+	r = r.with("n", s.N).with("failed", s.Failed)
+	for _, metric := range c.Metrics {
+		if score, ok := s.Scores[metric]; ok {
+			r = r.withEstimate(string(metric), score).with(string(metric)+"_n", score.N)
+		}
+	}
+	if s.AR.N > 0 {
+		r = r.with("ar_median", s.AR.Median).with("ar_above_1", s.AR.Above1).with("ar_above_2", s.AR.Above2)
+	}
+	return r.withHabits(s.Habits)
+}
+
+type record dataset.Fields
+
+func (r record) with(name string, value any) record {
+	if number, ok := value.(float64); ok && math.IsNaN(number) {
+		return r
+	}
+	return append(r, dataset.Field{Name: name, Value: value})
+}
+
+func (r record) withEstimate(name string, e Estimate) record {
+	return r.with(name, e.Mean).with(name+"_low", e.Low).with(name+"_high", e.High)
+}
+
+func (r record) withHabits(h Habits) record {
+	return r.with("colon", h.Colon.Mean).with("no_articles", h.NoArticles.Mean).with("capitals", h.Capitals.Mean).
+		with("words", h.Words.Mean).with("characters", h.Characters.Mean)
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"gattina/benchmark"
+	"gattina/benchmark/html"
+	"gattina/internal/atomicfile"
+)
+
+var typesetters = map[string]func(*benchmark.Comparison) string{
+	"markdown": (*benchmark.Comparison).Markdown,
+	"latex":    (*benchmark.Comparison).LaTeX,
+}
+
+// A page is a file that a whole comparison is written to.
+type page struct {
+	file  *atomicfile.File
+	write func(io.Writer, *benchmark.Comparison) error
+}
+
+type pages []page
+
+// openPages opens the HTML report, and the --out of a typeset format. It refuses to write over one of inputs.
+func (f *compareFlags) openPages(inputs []string) (opened pages, err error) {
+	open := func(path string, write func(io.Writer, *benchmark.Comparison) error) {
+		if path != "" && err == nil {
+			p := page{write: write}
+			if p.file, err = atomicfile.Create(path, inputs...); err == nil {
+				opened = append(opened, p)
+			}
+		}
+	}
+	if f.html == "-" || f.html != "" && filepath.Clean(f.html) == filepath.Clean(f.out.path) {
+		return nil, errors.New("--html needs a file of its own, such as report.html")
+	}
+	open(f.html, html.Write)
+	if typeset := typesetters[f.out.format]; typeset != nil && f.out.path != "-" {
+		open(f.out.path, func(w io.Writer, c *benchmark.Comparison) error {
+			_, err := io.WriteString(w, typeset(c))
+			return err
+		})
+	}
+	return opened, err
+}
+
+func (ps pages) write(c *benchmark.Comparison) error {
+	for _, p := range ps {
+		if err := p.write(p.file, c); err != nil {
+			return err
+		}
+		if err := p.file.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (ps pages) discard() {
+	for _, p := range ps {
+		p.file.Discard()
+	}
+}
+
+// printComparison ends with the verdict, which is then what a terminal still shows.
+func printComparison(w io.Writer, c *benchmark.Comparison) {
+	for _, t := range c.Tables() {
+		fmt.Fprintln(w, plain(t.Title))
+		printed := newTable(joinLabels(t.Header, t.Labels)...)
+		for _, row := range t.Rows {
+			var cells []string
+			for _, cell := range row.Cells {
+				cells = append(cells, cell.String())
+			}
+			printed.add(joinLabels(cells, t.Labels)...)
+		}
+		printed.print(w)
+		if t.Caption != "" {
+			paragraph(w, "  ", t.Caption)
+		}
+		fmt.Fprintln(w)
+	}
+	for _, note := range c.Notes {
+		paragraph(w, "", note)
+	}
+	fmt.Fprintf(w, "Signature: %s\n\n", plain(c.Signature))
+	paragraph(w, "", c.Verdict())
+}
+
+func joinLabels(cells []string, labels int) []string {
+	return append([]string{strings.Join(cells[:labels], " ")}, cells[labels:]...)
+}
