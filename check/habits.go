@@ -20,8 +20,9 @@ type Habits struct {
 }
 
 // HabitsOf returns the habits of a headline.
-func HabitsOf(headline string) Habits {
-	p := newPassage(text.Headline(headline))
+func HabitsOf(headline string) Habits { return newPassage(text.Headline(headline)).habits() }
+
+func (p *passage) habits() Habits {
 	_, capitals := p.capitals()
 	_, hype := p.hype()
 	return Habits{
@@ -38,12 +39,37 @@ func (p *passage) label() int {
 		if !strings.Contains(t.Gap, ":") || t.Gap == ":" && t.Numeric() || strings.HasPrefix(t.Gap, "://") {
 			continue
 		}
-		if quoted[i] || quoted[i-1] {
-			return 0
+		if section := knownNames()[p.tokens[i-1].Key]; quoted[i] || quoted[i-1] || section == "family" && p.tokens[i-1].Capitalised() && !italian.IsCommon(p.tokens[i-1].Key) {
+			return 0 // a speaker
 		}
 		return i
 	}
 	return 0
+}
+
+// keyword is label, but for a product's name, which the trade press puts before a colon as a matter of course.
+func (p *passage) keyword() int {
+	n := p.label()
+	for _, t := range p.tokens[:n] {
+		if !t.Numeric() && strings.ContainsAny(t.Key, "0123456789") || t.Numeric() && len(t.Key) < 4 && t.Start > 0 || firstPart(t.Text) != "" {
+			return 0
+		}
+	}
+	return n
+}
+
+// bareWords returns 0 if the headline has an article, and else the number of its words in lower case: names and figures need none.
+func (p *passage) bareWords() (n int) {
+	if p.hasArticle() {
+		return 0
+	}
+	titled := p.casing().isTitleCase()
+	for i, t := range p.tokens {
+		if !t.Numeric() && !t.Is(italian.Function) && (i == 0 || titled || t.Text == strings.ToLower(t.Text)) {
+			n++
+		}
+	}
+	return n
 }
 
 func (p *passage) hasArticle() bool {
@@ -62,13 +88,13 @@ func (p *passage) casing() (c casing) {
 	for i, t := range p.tokens {
 		switch {
 		case t.AllCapitals() && len(t.Key) > 1 && !strings.ContainsAny(t.Key, "0123456789"):
-			if t.Is(italian.Function|italian.Hype) && len(t.Key) > 2 || isShoutedWord(t.Key) {
+			if t.Is(italian.Function|italian.Hype) && len(t.Key) > 2 || len(t.Key) > 4 && italian.IsCommon(t.Key) && !italian.IsTitled(t.Key) {
 				c.shouted = append(c.shouted, i)
 			}
-		case p.opens(i) || t.Numeric() || quoted[i]:
+		case p.opens(i) || t.Numeric() || quoted[i] && t.Capitalised():
 		case t.Capitalised():
 			c.raised = append(c.raised, i)
-			particle := t.Is(italian.Function) && knownNames()[p.at(i-1).Key] != "" // Ugo De Marchi
+			particle := slices.Contains([]string{"de", "di", "la", "lo", "del", "della", "dal", "da"}, t.Key) && !italian.IsCommon(p.at(i+1).Key) // De Marchi
 			if len(t.Key) > 1 && italian.IsCommon(t.Key) && !italian.IsTitled(t.Key) && knownNames()[t.Key] == "" && !particle {
 				c.ordinary++
 			}
@@ -86,7 +112,7 @@ func (c casing) isTitleCase() bool {
 // capitals finds Title Case and shouting.
 func (p *passage) capitals() (fault, bool) {
 	switch c := p.casing(); {
-	case len(c.shouted) > 1 || len(c.shouted) == 1 && len(p.tokens[c.shouted[0]].Key) > 3:
+	case len(c.shouted) > 1 || len(c.shouted) == 1 && !p.mayBeLabel(c.shouted[0]):
 		return fault{kind: Capitals, at: p.extent(c.shouted[0], c.shouted[len(c.shouted)-1]), message: shouting}, true
 	case c.isTitleCase():
 		return fault{kind: Capitals, at: p.extent(c.raised[0], c.raised[len(c.raised)-1]), message: titleCase}, true
@@ -94,8 +120,11 @@ func (p *passage) capitals() (fault, bool) {
 	return fault{}, false
 }
 
-// isShoutedWord tells a word in capitals from an acronym.
-func isShoutedWord(key string) bool { return len(key) > 4 && italian.IsCommon(key) }
+// mayBeLabel reports whether a lone word in capitals can be a brand, or a tag such as "| VIDEO".
+func (p *passage) mayBeLabel(i int) bool {
+	t := p.tokens[i]
+	return len(t.Key) < 5 && !t.Is(italian.Hype) || i > 0 && i == len(p.tokens)-1 && p.opens(i) && !t.Is(italian.Hype)
+}
 
 // hype finds the first sensational word or exclamation mark that is the headline's own.
 func (p *passage) hype() (fault, bool) {
@@ -114,14 +143,14 @@ func (p *passage) hype() (fault, bool) {
 	return fault{}, false
 }
 
-// isForeign reports whether the headline's own words are more of another language than of Italian.
+// isForeign reports whether the headline's words are more of another language than of Italian. Quoting a foreign title is fine.
 func (p *passage) isForeign() bool {
 	quoted := p.quoted()
 	native, alien := 0, 0
 	for i, t := range p.tokens {
 		last, _ := utf8.DecodeLastRuneInString(t.Key)
 		switch {
-		case quoted[i] || t.Numeric():
+		case t.Numeric() || quoted[i] && !t.Is(italian.Function):
 		case last > '\u02ff': // another script
 			alien += 3
 		case t.Is(italian.Foreign):

@@ -11,11 +11,12 @@ import (
 // names finds the people, places and bodies of the headline that the article does not name.
 func (p *pair) names(own *gazetteer) (faults []fault) {
 	casing := p.head.casing()
-	styled := casing.isTitleCase() || len(casing.shouted) > casing.small || casing.ordinary > max(1, casing.small) // then a capital is no sign of a name
+	// In such a headline a capital is no sign of a name.
+	styled := casing.isTitleCase() || len(casing.shouted) > casing.small || casing.ordinary > max(1, casing.small)
 	settled := p.settledNames(own)
 	searches := 0
 	for i := 0; i < len(p.head.tokens) && searches < maxSearches; i++ {
-		if settled[i] || !p.isName(i, styled) {
+		if settled[i] || !p.isName(i, styled || casing.ordinary > 1 && italian.LooksInflected(p.head.tokens[i].Key)) {
 			continue
 		}
 		searches++

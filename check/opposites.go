@@ -37,7 +37,7 @@ func (p *pair) opposites() []fault {
 		}
 		same, opposite := p.bySide(h)
 		i, score := p.likeliest(h, opposite)
-		if _, other := p.likeliest(h, same); score >= someLikeness && (len(same) == 0 || score >= other+1.5*closeLikeness) {
+		if _, other := p.likeliest(h, same); score >= 0.35*closeLikeness && (len(same) == 0 || score >= other+1.5*closeLikeness) {
 			return []fault{{Opposite, p.head.extent(h, h), p.sentence(i), oppositeWord, []any{p.body.tokens[i].Text, t.Text}}}
 		}
 	}
@@ -68,7 +68,7 @@ func (p *pair) bySide(h int) (same, opposite []int) {
 		if !agrees && !opposes {
 			continue
 		}
-		if _, negated := p.body.negatorOf(i); agrees || negated {
+		if _, negated := p.body.governed(i); agrees || negated {
 			same = append(same, i)
 		} else if p.bodyStems[i] == 0 && !p.body.isPreposition(i) { // else the headline has both words
 			opposite = append(opposite, i)

@@ -16,14 +16,14 @@ type Thresholds struct {
 	// MaxKeyword is the most words before a colon that make "Keyword: explanation".
 	// More than that are a clause, which journalists write all the time.
 	MaxKeyword int
-	// MaxWithoutArticle is the most words that a headline may have with no article among them.
+	// MaxWithoutArticle is the most content words, names and figures aside, that a headline may have with no article.
 	MaxWithoutArticle        int
 	AllowCapitals, AllowHype bool
 }
 
 // DefaultThresholds returns thresholds that suit the general Italian press.
 func DefaultThresholds() Thresholds {
-	return Thresholds{MaxCharacters: 150, MaxKeyword: 3, MaxWithoutArticle: 9}
+	return Thresholds{MaxCharacters: 160, MaxKeyword: 3, MaxWithoutArticle: 6}
 }
 
 const (
@@ -37,17 +37,16 @@ func LearnThresholds(titles iter.Seq[string]) (Thresholds, error) {
 	var lengths, keywords, bare []int
 	capitals, hype := 0, 0
 	for title := range titles {
-		if !text.HasWords(title) {
+		p := newPassage(text.Headline(title))
+		if len(p.tokens) == 0 {
 			continue
 		}
-		h := HabitsOf(title)
+		h := p.habits()
 		lengths = append(lengths, h.Characters)
-		if h.Colon {
-			keywords = append(keywords, newPassage(text.Headline(title)).label())
+		if n := p.keyword(); n > 0 {
+			keywords = append(keywords, n)
 		}
-		if h.NoArticles {
-			bare = append(bare, h.Words)
-		}
+		bare = append(bare, p.bareWords())
 		if h.Capitals {
 			capitals++
 		}
@@ -63,14 +62,11 @@ func LearnThresholds(titles iter.Seq[string]) (Thresholds, error) {
 	slices.Sort(keywords)
 	slices.Sort(bare)
 	t := Thresholds{
-		MaxCharacters: lengths[len(lengths)-1-allowed], MaxKeyword: math.MaxInt, MaxWithoutArticle: fewWords,
+		MaxCharacters: lengths[len(lengths)-1-allowed], MaxKeyword: math.MaxInt, MaxWithoutArticle: max(fewWords, bare[len(bare)-1-allowed]),
 		AllowCapitals: capitals > allowed, AllowHype: hype > allowed,
 	}
 	if len(keywords) > allowed {
 		t.MaxKeyword = keywords[allowed] - 1
-	}
-	if len(bare) > allowed {
-		t.MaxWithoutArticle = max(fewWords, bare[len(bare)-1-allowed])
 	}
 	return t, nil
 }
@@ -88,7 +84,7 @@ func (t Thresholds) faults(p *passage) []fault {
 		excess := extent{len(string([]rune(p.text)[:t.MaxCharacters])), len(p.text)}
 		faults = append(faults, fault{kind: TooLong, at: excess, message: overLength, args: []any{n, t.MaxCharacters}})
 	}
-	if n := p.label(); n > 0 && n <= t.MaxKeyword {
+	if n := p.keyword(); n > 0 && n <= t.MaxKeyword {
 		faults = append(faults, fault{kind: Colon, at: p.extent(0, n-1), message: colonLabel})
 	}
 	if f, ok := p.hype(); ok && !t.AllowHype {
@@ -100,8 +96,8 @@ func (t Thresholds) faults(p *passage) []fault {
 	if f, ok := p.capitals(); ok && !t.AllowCapitals {
 		faults = append(faults, f)
 	}
-	if n := len(p.tokens); t.MaxWithoutArticle > 0 && n > t.MaxWithoutArticle && !p.hasArticle() {
-		faults = append(faults, fault{kind: NoArticles, at: whole, message: telegraphic, args: []any{n}})
+	if t.MaxWithoutArticle > 0 && p.bareWords() > t.MaxWithoutArticle {
+		faults = append(faults, fault{kind: NoArticles, at: whole, message: telegraphic, args: []any{len(p.tokens)}})
 	}
 	return faults
 }

@@ -23,7 +23,7 @@ func TestStyle(t *testing.T) {
 		"":   nil,
 		"?!": nil,
 		"Il museo riapre dopo tre anni di restauri":                                                 nil,
-		strings.Repeat("il museo riapre ", 10):                                                      {check.TooLong},
+		strings.Repeat("il museo riapre ", 11):                                                      {check.TooLong},
 		"Clima: il ghiacciaio arretra ancora":                                                       {check.Colon},
 		`Brentani: "Il museo riapre"`:                                                               nil,
 		"Brentani: «Il museo riapre»":                                                               nil,

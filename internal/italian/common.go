@@ -36,7 +36,7 @@ func IsCommon(key string) bool {
 		return true
 	}
 	return hasSuffix(key, 3, "zione", "zioni", "sione", "sioni", "mento", "menti", "mente", "ismo", "ista", "isti", "iste", "bile", "bili", "aggio",
-		"ezza", "ezze", "logia", "grafia", "issimo", "issima", "issimi", "issime", "trice", "trici", "enne", "enni", "rebbe", "rebbero", "ficio", "teca", "tura", "ture", "ibilita", "alita", "ivita", "icita", "izzato", "izzata", "izzati", "izzate", "izza", "logico", "logica", "logici", "logiche")
+		"ezza", "ezze", "logia", "grafia", "issimo", "issima", "issimi", "issime", "trice", "trici", "enne", "enni", "rebbe", "rebbero", "ficio", "ship", "teca", "tura", "ture", "ibilita", "alita", "ivita", "icita", "izzato", "izzata", "izzati", "izzate", "izza", "logico", "logica", "logici", "logiche")
 }
 
 // IsTitled reports whether a key is an ordinary word that often takes a capital: Governo, Comune, Natale.
