@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+
+	"gattina/internal/atomicfile"
 )
 
 const format = 1
@@ -60,10 +62,13 @@ func update[Entry any](path, kind string, change func([]Entry) []Entry) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, append(data, '\n'), 0o666); err != nil {
+	file, err := atomicfile.Create(path)
+	if err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	defer file.Discard()
+	if _, err := file.Write(append(data, '\n')); err != nil {
+		return err
+	}
+	return file.Commit()
 }
