@@ -23,6 +23,7 @@ func delimited(r *bufio.Reader, opts Options) iter.Seq2[Record, error] {
 			yield(Record{Line: w.line}, err)
 			return
 		}
+		w.separator = []byte(string(separator))
 		parser := newCSV(w, separator, false)
 		var t *table
 		for {
@@ -38,7 +39,7 @@ func delimited(r *bufio.Reader, opts Options) iter.Seq2[Record, error] {
 			data, line := w.take(parser.InputOffset(), "\r\n")
 			// People type quotes inside a cell that is not itself quoted.
 			if errors.Is(err, csv.ErrBareQuote) {
-				cells, err = newCSV(bytes.NewReader(data), separator, true).Read()
+				cells, err = parseTyped(data, separator)
 			}
 			record := Record{Line: line, Cells: cells, Bad: checkText(data)}
 			if record.Bad == nil && err != nil {
@@ -55,6 +56,16 @@ func delimited(r *bufio.Reader, opts Options) iter.Seq2[Record, error] {
 			}
 		}
 	}
+}
+
+// parseTyped reads one line whose quotes are not doubled.
+func parseTyped(line []byte, separator rune) ([]string, error) {
+	parser := newCSV(strings.NewReader(string(line)+"\nnext line"), separator, true)
+	cells, err := parser.Read()
+	if parser.InputOffset() > int64(len(line))+1 { // a quoted cell was left open
+		return nil, csv.ErrQuote
+	}
+	return cells, err
 }
 
 func explainLong(err error) error {
@@ -82,17 +93,14 @@ func findHeaderLine(r *bufio.Reader, opts Options) (separator rune, w *window, e
 			return 0, &window{line: n}, err
 		}
 		bare := strings.TrimRight(string(line), "\r\n")
-		if n == 1 && strings.Contains(bare, "\r") {
-			return 0, &window{line: n}, errors.New("the lines end in a bare carriage return, as on old Macs; save the file as CSV UTF-8")
-		}
 		if declared, ok := strings.CutPrefix(strings.ToLower(strings.Trim(bare, `"`)), "sep="); ok && n == 1 && declared != "" {
 			c, _ := utf8.DecodeRuneInString(declared)
 			separators, first = string(c), 2
 			continue
 		}
 		for _, c := range separators {
-			if len(bare) > bufferSize && n > first {
-				break // an article
+			if len(bare) > 4*bufferSize {
+				break // too long for a header
 			}
 			cells, _ := newCSV(strings.NewReader(bare), c, true).Read()
 			if search.consider(cells) {

@@ -22,6 +22,7 @@ type file struct {
 
 	layout *layout       // of the latest record
 	known  map[Role]bool // the roles that have a column in the first rows
+	titled bool          // some row has a title column, so "headline" is the candidate
 	count  int           // rows so far, bad ones too
 }
 
@@ -103,7 +104,7 @@ func (f *file) learn(record Record) error {
 }
 
 // layOut makes f.layout that of record.
-func (f *file) layOut(record Record) (err error) {
+func (f *file) layOut(record Record) error {
 	version := ourVersion(record.Fields)
 	if version > Version {
 		return f.at(record.Line, fmt.Errorf("the row has format %d, and this gattina reads up to format %d; upgrade it", version, Version))
@@ -111,20 +112,22 @@ func (f *file) layOut(record Record) (err error) {
 	if f.layout.fits(record.Fields, version > 0) {
 		return nil
 	}
-	titled := f.layout != nil && f.layout.has(Title) && fold(f.layout.names[f.layout.places[Title].column]) != "headline"
-	if f.layout, err = newLayout(record.Fields, f.opts.Columns, version > 0, titled); err != nil {
+	l, err := newLayout(record.Fields, f.opts.Columns, version > 0, f.titled)
+	if err != nil {
 		return f.at(record.Line, err)
 	}
+	f.layout = l
+	f.titled = f.titled || l.has(Title) && fold(l.names[l.places[Title].column]) != "headline"
 	return nil
 }
 
 // ourVersion returns the format of a row that we wrote, or 0: users have columns called "format" too.
 func ourVersion(fields Fields) int {
-	version, _ := strconv.Atoi(fields.Text("format"))
-	if version != Version && fields.index("article_key") < 0 {
+	if fields.index("article_key") < 0 {
 		return 0
 	}
-	return version
+	version, _ := strconv.ParseFloat(fields.Text("format"), 32) // pandas may have made it 1.0
+	return int(version)
 }
 
 // checkColumns refuses a file whose first records lack a column that is needed or was asked for.
@@ -238,7 +241,7 @@ func (f *file) label(row *Row) error {
 	}
 	switch {
 	case l.ours && row.Model == HumanModel: // our output may join files of both kinds
-		row.Human = row.Candidate == "" && !row.Failed() && (row.Title != "" || !l.has(Candidate))
+		row.Human = row.Candidate == "" && !row.Failed() && (row.Fields.Text("judged") != "" || !l.has(Candidate))
 	case l.has(Candidate) || l.has(Error):
 		if !f.hasCandidates() && !l.ours {
 			return errors.New("the row has a candidate or an error, but the first rows had no such column and were read as human titles; give every row a candidate, null if need be")

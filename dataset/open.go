@@ -82,6 +82,9 @@ func (in *input) recognise(r *bufio.Reader, disk *os.File, path string, opts Opt
 		return err
 	}
 	r = bufio.NewReaderSize(decoded, bufferSize)
+	if endsLinesInCR(r) {
+		r = bufio.NewReaderSize(macReader{r}, bufferSize)
+	}
 
 	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
 	start := firstBytes(r)
@@ -136,6 +139,28 @@ func firstBytes(r *bufio.Reader) []byte {
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
+// endsLinesInCR reports whether the first line ends as in Excel's "CSV (Macintosh)".
+func endsLinesInCR(r *bufio.Reader) bool {
+	for n := 1; ; n++ {
+		start, err := r.Peek(n)
+		if err != nil || start[n-1] == '\n' {
+			return false
+		}
+		if n > 1 && start[n-2] == '\r' && start[n-1] != '\r' {
+			return true
+		}
+	}
+}
+
+// A macReader turns carriage returns into line feeds.
+type macReader struct{ io.Reader }
+
+func (m macReader) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
+}
 
 // A gzipReader explains its errors.
 type gzipReader struct{ *gzip.Reader }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -97,7 +98,7 @@ func (t *table) fields(cells []string) (Fields, error) {
 		return nil, fmt.Errorf("the row has %d cells and the header %d; put quotes round a cell that holds the separator", len(cells), len(t.header))
 	}
 	if t.csv && !isBlank(t.header[n:]) {
-		return nil, fmt.Errorf("the row has %d cells and the header %d; it is cut off, or has a line break outside quotes", len(cells), len(t.header))
+		return nil, fmt.Errorf("the row has %d of the header's %d cells; it is cut off, or has a line break outside quotes", len(cells), len(t.header))
 	}
 	fields := make(Fields, 0, len(t.header))
 	for i := range max(len(cells), len(t.header)) {
@@ -112,15 +113,15 @@ func (t *table) fields(cells []string) (Fields, error) {
 			fields = append(fields, Field{name, cell})
 		}
 	}
-	if ourVersion(fields) == 0 {
-		return fields, nil
-	}
-	if t.csv {
+	if t.csv && fields.Text("format") == strconv.Itoa(Version) {
 		for i, field := range fields {
 			fields[i] = Field{unguard(field.Name), unguard(asText(field.Value))}
 		}
 	}
-	return gatherScores(fields), nil
+	if ourVersion(fields) > 0 {
+		fields = gatherScores(fields)
+	}
+	return fields, nil
 }
 
 // gatherScores undoes spreadScores: the numbers between judged and notes become the object "scores" again.

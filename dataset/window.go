@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+
+	"gattina/internal/text"
 )
 
 // A window stands between a file and a parser that would buffer a row of any
@@ -14,13 +16,23 @@ type window struct {
 	held   []byte // what the parser has read since the last take
 	offset int64  // of held in the file
 	line   int    // on which held starts
+
+	// A cell costs encoding/csv some 50 bytes, so separators have a limit too.
+	separator  []byte
+	separators int
 }
 
 func (w *window) Read(p []byte) (int, error) {
 	if len(w.held) > MaxRow+bufferSize {
 		return 0, ErrRowTooLong
 	}
+	if w.separators > text.MaxArticle+bufferSize {
+		return 0, errTooWide
+	}
 	n, err := w.r.Read(p[:min(len(p), bufferSize)])
+	if w.separator != nil {
+		w.separators += bytes.Count(p[:n], w.separator)
+	}
 	w.held = append(w.held, p[:n]...)
 	return n, err
 }
@@ -32,6 +44,7 @@ func (w *window) take(offset int64, skip string) (data []byte, line int) {
 	data = bytes.TrimLeft(all, skip)
 	line = w.line + countLines(all[:len(all)-len(data)])
 	w.held, w.offset, w.line = w.held[len(all):], offset, line+countLines(data)
+	w.separators = 0
 	return data, line
 }
 

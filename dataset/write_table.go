@@ -62,10 +62,14 @@ func (t *pendingTable) add(row Fields) error {
 
 func (t *pendingTable) writeTo(w io.Writer) error {
 	column := map[string]int{}
+	header := make([]string, len(t.header))
 	for i, name := range t.header {
-		column[name] = i
+		column[name], header[i] = i, strings.TrimPrefix(name, scoreMark)
+		if t.known[scoreMark+name] {
+			header[i] = "input_" + name
+		}
 	}
-	return t.write(w, t.header, func(yield func([]any, error) bool) {
+	return t.write(w, header, func(yield func([]any, error) bool) {
 		var lines io.Reader = bytes.NewReader(t.recent.Bytes())
 		if t.older.File != nil {
 			lines = io.MultiReader(io.NewSectionReader(t.older, 0, math.MaxInt64), lines)
@@ -97,6 +101,9 @@ func (t *pendingTable) discard() {
 	}
 }
 
+// scoreMark keeps the column of a score apart from a user's of the same name, until the header is written.
+const scoreMark = "\x00"
+
 // spreadScores gives each score a column of its own.
 func spreadScores(row Fields) (Fields, error) {
 	at := row.index("scores")
@@ -111,13 +118,10 @@ func spreadScores(row Fields) (Fields, error) {
 	if err != nil {
 		return row, nil //nolint:nilerr // not our scores: an ordinary column
 	}
-	row = slices.Clone(row)
-	for i, field := range row {
-		if scores.index(field.Name) >= 0 {
-			row[i].Name = "input_" + field.Name
-		}
+	for i := range scores {
+		scores[i].Name = scoreMark + scores[i].Name
 	}
-	return slices.Replace(row, at, at+1, scores...), nil
+	return slices.Concat(row[:at], scores, row[at+1:]), nil
 }
 
 // readable returns a field's cell. Notes and findings become lines of text, since people read tables.

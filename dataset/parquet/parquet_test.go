@@ -1,0 +1,70 @@
+package parquet_test
+
+import (
+	"bytes"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+	"testing"
+
+	library "github.com/parquet-go/parquet-go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"gattina/dataset"
+	"gattina/dataset/parquet"
+)
+
+func Example() {
+	opts := dataset.Options{
+		Formats: []dataset.Format{parquet.Format},
+		Columns: map[dataset.Role]string{dataset.Title: "doc.title", dataset.Candidate: "filtered_resps.0"},
+	}
+	for row, err := range dataset.Read(opts, "../testdata/nested.parquet") {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(row.Title, "/", row.Candidate)
+	}
+	// Output:
+	// Riapre il museo / Il museo riapre
+	// Chiude il ponte / Ponte chiuso
+}
+
+func read(data []byte) ([]dataset.Row, error) {
+	opts := dataset.Options{Formats: []dataset.Format{parquet.Format}, Need: []dataset.Role{}, Stdin: bytes.NewReader(data)}
+	return dataset.ReadAll(opts, "-")
+}
+
+func TestOtherColumnsAreCarried(t *testing.T) {
+	data, err := os.ReadFile("../testdata/nested.parquet")
+	require.NoError(t, err)
+	rows, err := read(data)
+	require.NoError(t, err)
+	for i, want := range []string{
+		`{"day":"2025-03-01","at":"2025-03-01T09:30:00","weight":0.5,"image":"/9g="}`,
+		`{"day":null,"at":null,"weight":null,"image":null}`,
+	} {
+		got, err := rows[i].Fields[2:].MarshalJSON()
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got))
+	}
+}
+
+func TestACutFileIsAnError(t *testing.T) {
+	data, err := os.ReadFile("../testdata/saved/pandas.parquet")
+	require.NoError(t, err)
+	_, err = read(data[:len(data)/2])
+	assert.ErrorContains(t, err, "cut off or damaged")
+}
+
+func TestAHugeRowIsRefused(t *testing.T) {
+	type row struct {
+		Text string `parquet:"text,zstd"`
+	}
+	var b bytes.Buffer
+	require.NoError(t, library.Write(&b, []row{{strings.Repeat("a", 9<<20)}}))
+	_, err := read(b.Bytes())
+	assert.ErrorIs(t, err, dataset.ErrRowTooLong)
+}
