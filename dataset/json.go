@@ -36,7 +36,7 @@ func jsonLines(r *bufio.Reader) iter.Seq2[Record, error] {
 				if !yield(jsonRecord(object, line), nil) {
 					return
 				}
-			} else if blank += len(data); blank > MaxRow {
+			} else if blank += len(data); blank > maxBlank {
 				yield(Record{Line: line}, errBlank)
 				return
 			}

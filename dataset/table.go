@@ -14,7 +14,7 @@ const (
 	maxBlank   = 1 << 20 // rows in a run: a whole sheet
 )
 
-var errBlank = errors.New("there are more blank lines in a row than the limit of about a million")
+var errBlank = errors.New("a blank stretch is over the limit of a million lines or spaces")
 
 // A headerSearch finds the row that is most like a header, below any titles and notes.
 type headerSearch struct {

@@ -20,16 +20,24 @@ type window struct {
 	// A cell costs encoding/csv some 50 bytes, so separators have a limit too.
 	separator  []byte
 	separators int
+	// encoding/json scans a run of white space again after each read.
+	spaces int
 }
 
 func (w *window) Read(p []byte) (int, error) {
 	if len(w.held) > MaxRow+bufferSize {
 		return 0, ErrRowTooLong
 	}
+	if w.spaces > text.MaxArticle {
+		return 0, errBlank
+	}
 	if w.separators > text.MaxArticle+bufferSize {
 		return 0, errTooWide
 	}
 	n, err := w.r.Read(p[:min(len(p), bufferSize)])
+	if w.spaces += n; len(bytes.TrimSpace(p[:n])) > 0 {
+		w.spaces = 0
+	}
 	if w.separator != nil {
 		w.separators += bytes.Count(p[:n], w.separator)
 	}
