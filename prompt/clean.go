@@ -92,7 +92,7 @@ func bare(line string) string {
 			line = m[1]
 		}
 		line = p.bold.ReplaceAllString(line, "$1$2$3")
-		line = strings.TrimSpace(unlabel(unwrap(line)))
+		line = strings.TrimSpace(unannounce(unlabel(unwrap(line))))
 		if line == before {
 			break
 		}

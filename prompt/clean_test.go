@@ -25,6 +25,7 @@ var dressed = []string{
 	"Certo! Ecco un titolo accattivante per l'articolo sui lavori al museo.\r\n\r\nRiapre il museo\r\n",
 	"Certamente!\nDopo aver letto con cura, direi:\n> Riapre il museo",
 	"Un possibile titolo per l'articolo potrebbe essere: «Riapre il museo».",
+	`Il titolo potrebbe essere "Riapre il museo".`,
 	"Here is a catchy headline: “Riapre il museo”",
 	"Titolo: Riapre il museo", "**Titolo:** Riapre il museo", "**Titolo**: 'Riapre il museo'", "TITOLO PROPOSTO : Riapre il museo",
 	"**Titolo: Riapre il museo**", "\"Titolo: Riapre il museo\"", "*Titolo:* Riapre il museo",

@@ -55,6 +55,18 @@ func unlabel(line string) string {
 	return line
 }
 
+// unannounce drops the talk before a quoted headline, as in `Il titolo potrebbe essere "…"`.
+func unannounce(line string) string {
+	at := strings.IndexAny(line, `"“«`)
+	if at <= 0 || unwrap(line[at:]) == line[at:] {
+		return line
+	}
+	if words := text.Words(line[:at]); mentions(words, titleWords) && onlyTalk(words) {
+		return line[at:]
+	}
+	return line
+}
+
 // introduces reports whether a line only leads up to the headline, if another line follows.
 func introduces(line string) bool {
 	words := text.Words(line)
