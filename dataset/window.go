@@ -65,15 +65,13 @@ func countLines(data []byte) int { return bytes.Count(data, []byte{'\n'}) }
 
 // readLine returns the next line with its end. It gives up on one that passes the limit.
 func readLine(r *bufio.Reader) ([]byte, error) {
-	var line []byte
-	for {
+	var parts [][]byte // joined only for a line that passes, which keeps a refusal small
+	for size := 0; size <= MaxRow; {
 		part, err := r.ReadSlice('\n')
-		line = append(line, part...)
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
+			return bytes.Join(append(parts, part), nil), err
 		}
-		if len(line) > MaxRow {
-			return nil, ErrRowTooLong
-		}
+		parts, size = append(parts, bytes.Clone(part)), size+len(part)
 	}
+	return nil, ErrRowTooLong
 }
