@@ -130,7 +130,7 @@ func (l *ledger) compare() (*Comparison, scope, error) {
 		}
 	}
 	var err error
-	if c.By, err = l.rankingMetric(c.Metrics); err != nil {
+	if c.By, err = l.rankingMetric(whole, c.Metrics); err != nil {
 		return nil, nil, err
 	}
 
@@ -151,11 +151,11 @@ func (l *ledger) compare() (*Comparison, scope, error) {
 	return c, shared, nil
 }
 
-func (l *ledger) rankingMetric(scored []gattina.Metric) (gattina.Metric, error) {
+func (l *ledger) rankingMetric(whole []Standing, scored []gattina.Metric) (gattina.Metric, error) {
 	switch {
-	case len(l.models) == 0:
+	case len(whole) == 0:
 		return "", errors.New("there are no rows to compare")
-	case l.signedAt == "":
+	case !slices.ContainsFunc(whole, func(s Standing) bool { return s.N > 0 }):
 		return "", errors.New("every row is a failed row, so there is nothing to compare; generate them again")
 	case l.opts.By != "" && !slices.Contains(scored, l.opts.By):
 		return "", fmt.Errorf("cannot rank by %s: the rows have scores only for %v", l.opts.By, scored)

@@ -255,3 +255,24 @@ func TestCompareOutputsKeepNamesAsText(t *testing.T) {
 	assert.Contains(t, csv.String(), `"'=a_b`)
 	assert.NotContains(t, csv.String()+c.Markdown(), "NaN")
 }
+
+// BenchmarkCompare compares 5 scored runs of 30,000 rows, already read, with articles of about 3 KB.
+func BenchmarkCompare(b *testing.B) {
+	news, err := dataset.ReadAll(dataset.Options{}, "../examples/news.jsonl")
+	require.NoError(b, err)
+	rng := rand.New(rand.NewPCG(1, 2))
+	var rows []dataset.Row
+	for n := range 30_000 {
+		sample := news[n%len(news)]
+		sample.Text = fmt.Sprintln(sample.Text, sample.Text, n)
+		key := dataset.Field{Name: "article_key", Value: sample.Key()}
+		for model := range 5 {
+			row := storedRow(fmt.Sprint(model), n, rng.Float64())
+			row.Text, row.Title, row.Candidate, row.Source, row.Fields = sample.Text, sample.Title, sample.Candidate, sample.Source, row.Fields.With(key)
+			rows = append(rows, row)
+		}
+	}
+	for b.Loop() {
+		require.Equal(b, 30_000, compareStored(b, rows).Shared)
+	}
+}

@@ -70,7 +70,13 @@ func (l *ledger) standing(name string, entries []entry, in scope) Standing {
 
 func habitRates(entries []entry) Habits {
 	mean := func(at int) Estimate { return stats.Mean(valuesAt(entries, at)) }
-	return Habits{mean(colonAt), mean(noArticlesAt), mean(capitalsAt), mean(wordsAt), mean(charactersAt)}
+	share := func(at int) Estimate {
+		e := mean(at)
+		wilson := stats.Proportion(int(math.Round(e.Mean*float64(e.N))), e.N) // Student's interval has no width at 0% or 100%
+		e.Low, e.High = wilson.Low, wilson.High
+		return e
+	}
+	return Habits{share(colonAt), share(noArticlesAt), share(capitalsAt), mean(wordsAt), mean(charactersAt)}
 }
 
 func (l *ledger) titleHabits(in scope) Habits {

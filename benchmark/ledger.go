@@ -91,7 +91,7 @@ func identity(row dataset.Row) string {
 }
 
 func (l *ledger) admit(signature, where string) error {
-	if l.signedAt == "" {
+	if l.signature == "" {
 		l.signature, l.signedAt = signature, where
 	}
 	if signature != l.signature {

@@ -11,10 +11,9 @@ import (
 // An absent number has no field.
 func (c *Comparison) Records() []dataset.Fields {
 	var records []dataset.Fields
-	add := func(kind string, r record) {
-		head := record{}.with("kind", kind)
-		records = append(records, dataset.Fields(append(head, r...).
-			with("by", c.By).with("signature", c.Signature).with("format", dataset.Version)))
+	add := func(kind string, r record, last ...dataset.Field) {
+		r = append(record{}.with("kind", kind), r...).with("by", c.By).with("signature", c.Signature).with("format", dataset.Version)
+		records = append(records, dataset.Fields(append(r, last...))) // so that a table starts with the leaderboard's columns
 	}
 	for _, s := range c.Models {
 		add("model", c.standingRecord(s))
@@ -34,11 +33,11 @@ func (c *Comparison) Records() []dataset.Fields {
 		}
 	}
 	for _, t := range c.Tests {
-		add("test", record{}.with("model", t.A).with("against", t.B).with("n", t.Difference.N).
-			withEstimate("difference", t.Difference).with("p", t.P).with("p_holm", t.Holm).with("significant", t.Significant()))
+		add("test", record{}.with("model", t.A).with("n", t.Difference.N), record{}.with("against", t.B).
+			withEstimate("difference", t.Difference).with("p", t.P).with("p_holm", t.Holm).with("significant", t.Significant())...)
 	}
 	for _, note := range append([]string{c.Verdict(), ProfileNote(c.Signature)}, c.Notes...) {
-		add("note", record{}.with("note", note))
+		add("note", nil, dataset.Field{Name: "note", Value: note})
 	}
 	return records
 }

@@ -18,7 +18,6 @@ func simulatedWins(t *testing.T, models int, lead float64) (wins int) {
 	rng := rand.New(rand.NewPCG(uint64(models), 0))
 	for range 1000 {
 		l := newLedger(CompareOptions{Metrics: []gattina.Metric{gattina.HA}})
-		l.signedAt = "the simulation"
 		for a := range 30 {
 			article, ease := &articleFacts{key: fmt.Sprint(a)}, rng.Float64()/2
 			for m := range models {

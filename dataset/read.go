@@ -41,6 +41,8 @@ type Options struct {
 	Clean func(candidate string) (string, error)
 	// Skip, if set, is told of each bad row, and reading goes on. A fault of the whole file still ends it.
 	Skip func(error)
+	// SkipEmpty, if set, is told of each [ErrNoRows], and reading goes on to the next file.
+	SkipEmpty func(error)
 	// Stdin is the file named "-". The default is os.Stdin.
 	Stdin io.Reader
 }
@@ -60,7 +62,9 @@ func Read(opts Options, paths ...string) iter.Seq2[Row, error] {
 				}
 				return nil
 			})
-			if err != nil {
+			if opts.SkipEmpty != nil && errors.Is(err, ErrNoRows) {
+				opts.SkipEmpty(err)
+			} else if err != nil {
 				if !errors.Is(err, errStopped) {
 					yield(Row{}, err)
 				}

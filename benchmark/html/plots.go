@@ -20,14 +20,14 @@ import (
 
 // A plot is as wide as a phone, so that its labels are never scaled down to fit.
 const (
-	plotWidth = 260 * vg.Length(1)
-	rowHeight = 17 * vg.Length(1)
+	plotWidth = vg.Length(260)
+	rowHeight = vg.Length(18)
 )
 
 var (
 	modelColor   = color.RGBA{0x0b, 0x63, 0x8f, 0xff}
 	controlColor = color.RGBA{0x8a, 0x85, 0x7c, 0xff}
-	gridColor    = color.RGBA{0xe7, 0xe3, 0xdb, 0xff}
+	gridColor    = color.RGBA{0xd0, 0xcb, 0xc0, 0xff}
 )
 
 var meanings = map[gattina.Metric]string{
@@ -67,8 +67,13 @@ func drawFigures(c *benchmark.Comparison) (figures []figure, err error) {
 			add(string(metric), meanings[metric], append(marksOf(c.Models, modelColor, score), marksOf(c.Controls, controlColor, score)...))
 		}
 	}
-	words := marksOf(c.Models, modelColor, func(s benchmark.Standing) benchmark.Estimate { return s.Habits.Words })
-	add("length", "Words in a headline", append(words, mark{"human titles", c.Titles.Words, controlColor}))
+	habit := func(title, meaning string, of func(benchmark.Habits) benchmark.Estimate) {
+		marks := marksOf(c.Models, modelColor, func(s benchmark.Standing) benchmark.Estimate { return of(s.Habits) })
+		add(title, meaning, append(marks, mark{"human titles", of(c.Titles), controlColor}))
+	}
+	habit("colon", "Share in the form “Keyword: explanation”", func(h benchmark.Habits) benchmark.Estimate { return h.Colon })
+	habit("no articles", "Share with no il, la, un, del…", func(h benchmark.Habits) benchmark.Estimate { return h.NoArticles })
+	habit("length", "Words in a headline", func(h benchmark.Habits) benchmark.Estimate { return h.Words })
 	return figures, err
 }
 
@@ -94,6 +99,7 @@ func drawMarks(marks []mark) (template.HTML, error) {
 		labels = append(labels, shorten(m.label))
 	}
 	p.NominalY(labels...)
+	p.Y.Padding = 14 // the reader's font may be wider than the one measured here
 	p.Y.Min, p.Y.Max = -0.6, float64(len(marks))-0.5
 	margin := max(0.06*(p.X.Max-p.X.Min), 0.005)
 	p.X.Min, p.X.Max = p.X.Min-margin, p.X.Max+margin

@@ -113,6 +113,9 @@ func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Co
 
 	bar := f.in.progress(cmd, "comparing", args)
 	defer bar.finish()
+	if len(args) > 1 { // a shard may hold no row
+		f.in.opts.SkipEmpty = func(err error) { warn(cmd, "%v", err) }
+	}
 	c, err := benchmark.Compare(cmd.Context(), judge, counted(f.in.rows(cmd, args), bar), opts)
 	if errors.Is(err, benchmark.ErrMixedSignatures) {
 		return nil, fmt.Errorf("%w; score them all alike with --rescore", err)

@@ -213,7 +213,7 @@ func (f *inputFlags) progress(cmd *cobra.Command, label string, args []string) *
 		return bar
 	}
 	opts := f.options(cmd, nil)
-	opts.Clean, opts.Skip = nil, func(error) {}
+	opts.Clean, opts.Skip, opts.SkipEmpty = nil, func(error) {}, func(error) {}
 	go func() {
 		var total int64
 		for range f.shard.Of(dataset.Read(opts, args...)) {

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"gattina/internal/testenv"
+)
+
+const (
+	secondNewsFile = "../../examples/news-b.jsonl"
+	// storedScoresFile has scores of format 1, and the articles' keys in place of their texts.
+	storedScoresFile = "testdata/compare_scores.jsonl"
+)
+
+func scoredNews(t *testing.T, args ...string) string {
+	return succeed(t, append([]string{"score", newsFile, secondNewsFile, "--profile", "builtin", "--format", "jsonl"}, args...)...)
+}
+
+func TestCompareFormats(t *testing.T) {
+	for _, format := range []string{"table", "markdown", "latex"} {
+		golden(t, "compare_"+format, succeed(t, "compare", storedScoresFile, "--format", format))
+	}
+	records := jsonRows(t, succeed(t, "compare", storedScoresFile, "--format", "jsonl"))
+	assert.Equal(t, "model", records[0]["kind"])
+	assert.InDelta(t, (0.9+0.8+0.85)/3, records[0]["ha"], 1e-12)
+	assert.Regexp(t, `^kind,source,model,rank,n,failed,.*ha,ha_low,ha_high,ha_n`, succeed(t, "compare", storedScoresFile, "--format", "csv"))
+}
+
+// No flag names the profile of the scored files: the control rows take it from their signature.
+func TestCompareGivesShardsAndSortedFilesTheSameBytes(t *testing.T) {
+	results := func(args ...string) string {
+		report := filepath.Join(t.TempDir(), "report.html")
+		out := succeed(t, append([]string{"compare", "--format", "jsonl", "--controls", "7", "--html", report}, args...)...)
+		page, err := os.ReadFile(report)
+		require.NoError(t, err)
+		return out + string(page)
+	}
+	want := results(newsFile, secondNewsFile, "--profile", "builtin", "--stem")
+	require.Contains(t, want, `"kind":"control"`)
+
+	var shards []string
+	for i := 3; i > 0; i-- {
+		shards = append(shards, tempFile(t, "part.jsonl", scoredNews(t, "--stem", "--shard", fmt.Sprint(i, "/3"))))
+	}
+	assert.Equal(t, want, results(append(shards, tempFile(t, "empty-part.jsonl", ""))...))
+
+	lines := slices.Collect(strings.Lines(scoredNews(t, "--stem")))
+	slices.Reverse(lines)
+	assert.Equal(t, want, results(tempFile(t, "reversed.jsonl", strings.Join(lines, ""))))
+	assert.Equal(t, want, results(tempFile(t, "scores.csv", scoredNews(t, "--stem", "--format", "csv"))))
+}
+
+func TestCompareAndSignatures(t *testing.T) {
+	exact, stemmed := tempFile(t, "exact.jsonl", scoredNews(t)), tempFile(t, "stemmed.jsonl", scoredNews(t, "--stem"))
+	refuse(t, "different signatures", "compare", exact, stemmed)
+	refuse(t, "--rescore", "compare", stemmed, newsFile, "--profile", "builtin")
+	assert.Contains(t, succeed(t, "compare", exact, stemmed, "--profile", "builtin", "--rescore"), "count once")
+	assert.Contains(t, succeed(t, "compare", exact, "--profile", "paper", "--format", "markdown"), "not made with this --profile")
+
+	foreign := tempFile(t, "foreign.jsonl", strings.ReplaceAll(scoredNews(t), "|ha:", "|ha:older-"))
+	out := succeed(t, "compare", foreign, "--format", "markdown")
+	assert.Contains(t, out, "no control rows: the models at hand have another signature")
+	assert.Contains(t, out, "model-a vs model-b")
+}
+
+func TestCompareByAMetricOnRequest(t *testing.T) {
+	assert.Contains(t, succeed(t, "compare", newsFile, "--profile", "builtin", "--by", "rouge_2"), "Ranked by rouge_2")
+	refuse(t, "cannot rank by sa", "compare", newsFile, "--by", "sa")
+}
+
+func TestCompareGate(t *testing.T) {
+	whole := tempFile(t, "scores.jsonl", scoredNews(t))
+	succeed(t, "compare", whole, "--min", "rouge_l=0.2")
+	for file, gate := range map[string]string{whole: "rouge_l=0.5", storedScoresFile: "ha=0", newsFile: "sbert=0"} {
+		o := execute(t, "compare", file, "--profile", "builtin", "--min", gate)
+		assert.Equal(t, 1, o.status, gate)
+		assert.Contains(t, o.stdout, "Leaderboard")
+	}
+}
+
+func TestCompareKeepsItsInputs(t *testing.T) {
+	scores := scoredNews(t)
+	file := tempFile(t, "scores.jsonl", scores)
+	for _, args := range [][]string{{"--html", file}, {"--out", file}, {"--out", file, "--format", "latex"}} {
+		refuse(t, "input", append([]string{"compare", file}, args...)...)
+	}
+	after, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, scores, string(after))
+
+	paper := filepath.Join(t.TempDir(), "table.tex")
+	refuse(t, "a file of its own", "compare", file, "--format", "latex", "--out", paper, "--html", paper)
+	succeed(t, "compare", file, "--format", "latex", "--out", paper)
+	after, err = os.ReadFile(paper)
+	require.NoError(t, err)
+	assert.Equal(t, succeed(t, "compare", file, "--format", "latex"), string(after))
+}
+
+func TestCompareKeepsEscapeCodesFromTheTerminal(t *testing.T) {
+	rows := strings.NewReplacer("model-a", `a\u001b[2J`, "Orizzonte", `\u001b[31m`).Replace(scoredNews(t))
+	for _, format := range []string{"table", "markdown", "latex"} {
+		o := executeWith(t, rows, "compare", "-", "--format", format)
+		assert.Contains(t, o.stdout, "2J")
+		assert.NotContains(t, o.stdout, "\x1b")
+	}
+}
+
+func TestCompareModelsWithNoArticleInCommon(t *testing.T) {
+	out := succeed(t, "compare", testenv.Data(t, "it_candidates.jsonl.gz"), "--profile", "builtin", "--format", "markdown")
+	assert.Contains(t, out, "The 3 models share no articles, so they cannot be tested in pairs")
+	assert.NotContains(t, out, "Paired tests")
+}
