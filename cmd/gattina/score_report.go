@@ -149,7 +149,7 @@ func (r *scoreReport) footnotes(metrics, absent []gattina.Metric, listed bool) (
 		lines = append(lines, benchmark.ProfileNote(r.summary.Signature))
 	}
 	if len(absent) > 0 {
-		lines = append(lines, "No row has the article or reference for: "+strings.Join(asStrings(absent), ", ")+".")
+		lines = append(lines, "Absent in every row, for want of an article or a usable reference: "+strings.Join(asStrings(absent), ", ")+".")
 	}
 	var partial []string
 	for _, metric := range metrics {
