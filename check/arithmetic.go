@@ -39,6 +39,8 @@ func agrees(c, f amount) bool {
 		return y > x && y < x+slack
 	case c.Bound == italian.Under && y < x:
 		return y >= x-min(slack, 0.2*x)
+	case f.Bound == italian.Over && x > y && x < y+min(f.Step*f.Size, 0.1*y), f.Bound == italian.Under && x < y && x > 0.95*y:
+		return true
 	case f.Bound == italian.About && c.Step >= f.Step && math.Abs(x-y) <= 0.1*y:
 		return true
 	case c.Unit == italian.Time && c.Size == italian.Year && f.Size == c.Size && f.Step >= 1 && x < 100:
@@ -104,12 +106,20 @@ func (p *pair) mayBeImplied(c amount, figures []amount) bool {
 		return edition && c.Value >= 2000 && !slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Value > c.Value })
 	case c.Form == italian.Ratio:
 		return isPerson(c) && c.Other < 4
+	case c.Size == italian.Year && p.head.isDuration(c): // from a year to now
+		return slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Noun == "" })
 	case c.Unit == italian.Time && c.Size == italian.Day: // from one date to another
 		return c.Value <= 15 && slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Noun != "" })
 	case c.Unit == "" && c.Noun == "" && c.Form == italian.Cardinal && c.Value < 100: // a label, as in "puntata 47"
 		return !p.head.at(c.First-1).Is(italian.Function) && !p.head.at(c.Last+1).Joined()
 	}
 	return c.Form == italian.Ordinal || c.Form == italian.Cardinal && c.Unit == "" && c.Value <= 3 && c.Value == math.Floor(c.Value)
+}
+
+// isDuration tells "dopo 30 anni" and "30 anni fa" from an age or a sentence.
+func (p *passage) isDuration(a amount) bool {
+	return slices.Contains([]string{"da", "dopo", "per", "in", "tra", "fra", "ultimi"}, p.at(a.First-1).Key) ||
+		slices.Contains([]string{"fa", "dopo", "prima", "dalla", "dal", "dall"}, p.at(a.Last+2).Key)
 }
 
 // isReckoned reports whether c follows from other figures by a convention of

@@ -104,6 +104,7 @@ type fault struct {
 	evidence extent // in the article
 	message  message
 	args     []any
+	unsure   bool // the article lacks something that a headline may fairly take for granted
 }
 
 func (c *Checker) finding(f fault, r Report, short bool) Finding {
@@ -117,6 +118,8 @@ func (c *Checker) finding(f fault, r Report, short bool) Finding {
 		if found.Group = Fact; short {
 			found.Group = Doubt
 			found.Message += tooShortToTell.in(c.language)
+		} else if f.unsure {
+			found.Group = Doubt
 		}
 	case Negation, Opposite, Overclaim:
 		found.Group = Doubt

@@ -15,8 +15,9 @@ const (
 // A Kind names a rule.
 type Kind string
 
-// Number, Name and Quote are facts, or doubts when the article has under 200
-// words. Negation, Opposite and Overclaim are doubts. The rest are style.
+// Number, Name and Quote are facts. They are doubts when the article has under
+// 200 words, and for a date or a place that it neither gives nor contradicts.
+// Negation, Opposite and Overclaim are doubts. The rest are style.
 const (
 	Number     Kind = "number"      // a figure that the article does not give
 	Name       Kind = "name"        // a person, place or body that it does not name

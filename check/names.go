@@ -27,9 +27,11 @@ func (p *pair) names(own *gazetteer) (faults []fault) {
 		for p.head.at(i+1).Joined() && !settled[i+1] && p.head.at(i+1).Capitalised() && !styled {
 			i++
 		}
-		f := fault{Name, p.head.extent(first, i), p.closest(first), nameAbsent, []any{p.head.words(first, i)}}
+		f := fault{kind: Name, at: p.head.extent(first, i), evidence: p.closest(first), message: nameAbsent, args: []any{p.head.words(first, i)}}
 		if near, ok := p.nearMiss(first, i); ok {
 			f.evidence, f.message, f.args = p.sentence(near[0]), nameMisspelt, append(f.args, p.body.words(near[0], near[1]))
+		} else {
+			f.unsure = !p.isPersonOrBody(first, i) && !p.hasRival(first) && !p.hasOtherPlace(first, 0.6*closeLikeness)
 		}
 		faults = append(faults, f)
 	}
@@ -86,6 +88,9 @@ func (p *pair) isName(i int, styled bool) bool {
 	case p.quoted[i]: // speech starts with any word
 		return false
 	}
+	if next.Joined() && next.Is(italian.Article) && !looksLikeName(t.Key) {
+		return false // "Esposta all'amianto", "Conclusa la vendita"
+	}
 	return p.actsAsName(i) && !italian.LooksInflected(t.Key) || looksLikeName(t.Key) && p.hasRival(i) || p.speaks(i)
 }
 
@@ -104,11 +109,23 @@ func (p *pair) actsAsName(i int) bool {
 	return p.speaks(i) || p.hasRival(i)
 }
 
-// hasRival reports whether the article has another name, not in the headline,
-// in surroundings like those of token h of the headline.
+// hasRival reports whether the article has a name that the headline lacks, and
+// that could stand where token h does: in like surroundings, or in the opening lines.
 func (p *pair) hasRival(h int) bool {
+	opening := 50 // words
+	if t := p.head.tokens[h]; p.head.opens(h) && !hasSurnameEnding(t.Key) && knownNames()[t.Key] == "" && !p.head.at(h+1).Joined() {
+		opening = 1 // a word before a comma may be any topic: only a dateline speaks for a name
+	}
 	for i, t := range p.body.tokens {
-		if !t.Capitalised() || p.bodyStems[i] != 0 || t.Is(italian.Function) || p.likeness(h, i) < closeLikeness {
+		needed := 0.9 * closeLikeness
+		if i < opening {
+			needed = 0.4 * closeLikeness
+		}
+		if !t.Capitalised() || p.bodyStems[i] != 0 || t.Is(italian.Function) || p.likeness(h, i) < needed {
+			continue
+		}
+		// The given name of someone whom the headline calls by surname is not a rival.
+		if next := p.body.at(i + 1); next.Joined() && next.Capitalised() && p.inBody[next.Key] && next.Key != p.head.at(h+1).Key {
 			continue
 		}
 		if knownNames()[t.Key] != "" || !italian.IsCommon(t.Key) && (!p.body.opens(i) || !italian.LooksInflected(t.Key)) {
@@ -118,50 +135,24 @@ func (p *pair) hasRival(h int) bool {
 	return false
 }
 
-// isSetting reports whether token h of the headline is a place, or a short
-// code such as A1, and the article has no other in its stead. A local story takes its town for granted.
-func (p *pair) isSetting(h int) bool {
-	var place *entity
-	for ph := range builtin().at(p.head, h) {
-		if ph.entity.place && (!ph.implies || p.mentions(builtin(), ph.entity)) {
-			place = ph.entity
+// isPersonOrBody reports whether the headline's name from token first to last is surely one, rather than a place, a tag or a brand.
+func (p *pair) isPersonOrBody(first, last int) bool {
+	t := p.head.tokens[last]
+	for ph := range builtin().at(p.head, first) {
+		if !ph.entity.place && len(t.Key) > 4 && p.placeAt(first) == nil {
+			return true
 		}
 	}
-	if t := p.head.tokens[h]; place == nil {
-		return len(t.Key) <= 2 && !slices.ContainsFunc(p.body.tokens, func(b italian.Token) bool {
-			return len(b.Key) <= 3 && b.AllCapitals() && !b.Is(italian.Function) && !p.inBody[b.Key]
-		})
-	}
-	for i, t := range p.body.tokens {
-		if p.bodyStems[i] != 0 || t.Is(italian.Function) {
-			continue
-		}
-		for ph := range builtin().at(p.body, i) {
-			if ph.entity.place && !ph.implies && !slices.Contains(place.within, ph.entity) && ph.entity != place && p.likeness(h, i) >= 0.2*closeLikeness {
-				return false
-			}
-		}
-		if before := p.body.at(i - 1); t.Capitalised() && p.head.tokens[h].Capitalised() && !italian.IsCommon(t.Key) && (i == 0 || slices.Contains(locatives, before.Key) && p.likeness(h, i) >= 0.5*closeLikeness) {
-			return false
-		}
-	}
-	return true
-}
-
-var locatives = []string{"a", "ad", "in", "di", "da", "nel"}
-
-// mentions reports whether the article names or implies an entity of g.
-func (p *pair) mentions(g *gazetteer, e *entity) bool {
-	if p.mentioned[g] == nil {
-		p.mentioned[g] = g.mentioned(p.body)
-	}
-	return p.mentioned[g][e]
+	return first < last || knownNames()[t.Key] != "" || p.speaks(last) || hasSurnameEnding(t.Key)
 }
 
 // looksLikeName reports whether a key is foreign in its spelling, or ends as surnames do.
 func looksLikeName(key string) bool {
-	return strings.ContainsAny(key, "jkwxy") || !strings.ContainsAny(key[len(key)-1:], "aeio") ||
-		slices.ContainsFunc([]string{"ini", "elli", "etti", "otti", "ucci", "oni", "ani", "azzi", "ozzi", "oli", "aldi", "ardi", "eri"}, func(s string) bool { return strings.HasSuffix(key, s) })
+	return strings.ContainsAny(key, "jkwxy") || !strings.ContainsAny(key[len(key)-1:], "aeio") || hasSurnameEnding(key)
+}
+
+func hasSurnameEnding(key string) bool {
+	return slices.ContainsFunc([]string{"ini", "elli", "etti", "otti", "ucci", "oni", "ani", "azzi", "ozzi", "oli", "aldi", "ardi", "eri"}, func(s string) bool { return strings.HasSuffix(key, s) })
 }
 
 // completesName reports whether token i of the headline only adds a given

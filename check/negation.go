@@ -105,19 +105,20 @@ func (p *pair) addedNegation(negator, h int) (fault, bool) {
 		return p.unfoundedNegation(negator, h)
 	}
 	if slices.ContainsFunc(places, func(i int) bool {
-		_, negative := p.body.around(i, 15, 8, false, p.body.isNegative)
+		_, negative := p.body.around(i, 12, 4, false, p.body.isNegative)
 		return negative && p.likeness(h, i) >= score-closeLikeness
 	}) {
 		return fault{}, false
 	}
-	if score < someLikeness {
+	// "Senza X" and "non un X" set something aside, which an article does in many ways.
+	if !slices.Contains([]string{"non", "mai"}, p.head.tokens[negator].Key) && score < closeLikeness || score < 0.33*closeLikeness && !p.followsClosely(h) || score <= 0 || !p.body.asserts(i) && score < closeLikeness {
 		return fault{}, false
 	}
 	first := i
 	for first > i-3 && p.body.at(first-1).Is(italian.Auxiliary) && !p.body.breaks(first) {
 		first--
 	}
-	return fault{Negation, p.head.extent(negator, h), p.sentence(i), negationAdded, []any{p.head.words(negator, h), p.body.words(first, i)}}, true
+	return fault{kind: Negation, at: p.head.extent(negator, h), evidence: p.sentence(i), message: negationAdded, args: []any{p.head.words(negator, h), p.body.words(first, i)}}, true
 }
 
 // droppedNegation reports a word that the headline affirms, and the article negates where it speaks of the same thing.
@@ -134,14 +135,20 @@ func (p *pair) droppedNegation(h int) (fault, bool) {
 		}
 	}
 	i, score := p.likeliest(h, negated)
-	if _, other := p.likeliest(h, affirmed); score < someLikeness || len(affirmed) > 0 && score < other+closeLikeness {
+	if _, other := p.likeliest(h, affirmed); score <= 0 || score < 0.4*closeLikeness && !p.followsClosely(h) || len(affirmed) > 0 && score < other+closeLikeness {
 		return fault{}, false
 	}
 	negator, _ := p.body.governed(i)
 	if first, ok := p.body.negatorOf(negator); ok { // non ha mai
 		negator = first
 	}
-	return fault{Negation, p.head.extent(h, h), p.sentence(i), negationDropped, []any{p.body.words(negator, i)}}, true
+	return fault{kind: Negation, at: p.head.extent(h, h), evidence: p.sentence(i), message: negationDropped, args: []any{p.body.words(negator, i)}}, true
+}
+
+// asserts reports whether token i can assert something, as an infinitive or a noun after its article does not.
+func (p *passage) asserts(i int) bool {
+	before := p.at(i - 1)
+	return !before.Is(italian.Article) && !slices.Contains([]string{"di", "a", "da", "per"}, before.Key) && !isDerivedNoun(p.tokens[i].Key)
 }
 
 // isDerivedNoun tells "convocazione", which asserts nothing, from the verb that shares its stem.
@@ -152,15 +159,15 @@ func isDerivedNoun(key string) bool {
 
 // unfoundedNegation reports a negated verb that the article words otherwise, if it denies nothing where it speaks of the same thing.
 func (p *pair) unfoundedNegation(negator, h int) (fault, bool) {
-	if p.head.tokens[negator].Key != "non" || p.quoted[h] {
+	if p.head.tokens[negator].Key != "non" || p.quoted[h] || p.head.opens(negator) || !p.followsClosely(h) {
 		return fault{}, false
 	}
 	for i := range p.body.tokens {
-		if p.body.isNegative(i) && p.likeness(h, i) >= 0.5*closeLikeness {
+		if p.body.isNegative(i) && p.likeness(h, i) > 0 {
 			return fault{}, false
 		}
 	}
-	return fault{Negation, p.head.extent(negator, h), p.closest(h), negationUnfounded, []any{p.head.words(negator, h)}}, true
+	return fault{kind: Negation, at: p.head.extent(negator, h), evidence: p.closest(h), message: negationUnfounded, args: []any{p.head.words(negator, h)}}, true
 }
 
 // governed is negatorOf, and also finds a negative subject: "nessun crimine resterà impunito".

@@ -21,6 +21,10 @@ func (p *pair) numbers() (faults []fault) {
 	for _, f := range figures {
 		stated[meaning(f)] = true
 	}
+	p.headFigures = map[amount]bool{}
+	for _, c := range claims {
+		p.headFigures[meaning(c)] = true
+	}
 	claims = slices.DeleteFunc(claims, func(c amount) bool { return stated[meaning(c)] })
 	for _, c := range claims[:min(len(claims), maxSearches)] {
 		rival, certain := p.rival(c, figures)
@@ -33,12 +37,17 @@ func (p *pair) numbers() (faults []fault) {
 		case rival != nil:
 			// Units are shown where they make the difference: 18 mesi, 18 anni.
 			units := c.Unit != rival.Unit || c.Size != rival.Size || c.Form == italian.Date
-			faults = append(faults, fault{Number, at, p.sentence(rival.First), numberDiffers, []any{p.body.wording(*rival, units), p.head.wording(c, units)}})
+			faults = append(faults, fault{kind: Number, at: at, evidence: p.sentence(rival.First), message: numberDiffers, args: []any{p.body.wording(*rival, units), p.head.wording(c, units)}})
 		case !p.mayBeImplied(c, figures):
-			faults = append(faults, fault{Number, at, p.closest(c.First), numberAbsent, []any{p.head.wording(c, false)}})
+			faults = append(faults, fault{kind: Number, at: at, evidence: p.closest(c.First), message: numberAbsent, args: []any{p.head.wording(c, false)}, unsure: isBackground(c)})
 		}
 	}
 	return faults
+}
+
+// isBackground reports whether an amount is of a sort that headlines add from general knowledge: a date, a span of time, a label.
+func isBackground(c amount) bool {
+	return c.Form != italian.Cardinal && c.Form != italian.Ratio || c.Unit == italian.Time || c.Unit == "" && c.Noun == "" && c.Value < 1000
 }
 
 // wording returns an amount as the passage has it, with its sign.
@@ -115,12 +124,15 @@ func (p *pair) counts(c, f amount) bool {
 func (p *pair) rival(c amount, figures []amount) (rival *amount, certain bool) {
 	best := 0.0
 	for i, f := range figures {
-		mislabelled := c.Value == f.Value && c.Unit != "" && f.Unit != "" // 500 dollari for 500 euro
+		mislabelled := c.Value == f.Value && (c.Unit.IsMoney() && f.Unit.IsMoney() || c.Unit != "" && c.Unit == f.Unit) // 500 dollari for 500 euro
 		if f.Bound == italian.Several || !commensurate(c, f) && !mislabelled {
 			continue
 		}
 		counts := p.counts(c, f)
 		if f.Weak && f.Form != italian.Ordinal && !(counts && isCasualty(c.Noun)) {
+			continue
+		}
+		if !counts && (p.headFigures[meaning(f)] || c.Size == italian.Year && p.head.isDuration(c) != p.body.isDuration(f)) {
 			continue
 		}
 		score := p.likeness(c.First, f.First)
@@ -131,8 +143,12 @@ func (p *pair) rival(c amount, figures []amount) (rival *amount, certain bool) {
 			score++
 		case c.Form == italian.Ordinal, c.Noun != "" && c.Value <= 10 && (f.Noun != "" || f.Value > 10):
 			continue
-		case c.Unit != "" && c.Size == f.Size && c.Unit == f.Unit, c.Form == italian.Pair:
+		case c.Size == italian.Year && c.UnitEnd > c.End && f.Size == c.Size: // years may be an age, a sentence or an anniversary
+			score += 0.6
+		case c.Unit != "" && c.Size == f.Size && c.Unit == f.Unit, c.Form == italian.Pair, c.Form == italian.Clock:
 			score++
+		case c.Unit != "" && c.Unit == f.Unit, c.Form == italian.Date && (c.Noun != "" && c.Noun == f.Noun || c.Value == f.Value):
+			score += 0.4
 		}
 		if c.Form == italian.Cardinal && c.Value > 0 && f.Value > 0 && !mislabelled {
 			// A figure of another order is probably about something else, unless only its scale is wrong.

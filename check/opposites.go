@@ -32,13 +32,13 @@ var sides = sync.OnceValue(func() map[string][]side {
 func (p *pair) opposites() []fault {
 	for h := range p.distinctWords() {
 		t := p.head.tokens[h]
-		if _, negated := p.head.around(h, 4, 0, true, p.head.negates); negated || t.Capitalised() && !p.head.opens(h) || p.head.isPreposition(h) {
+		if _, negated := p.head.around(h, 4, 0, true, func(i int) bool { return i != h && p.head.isNegative(i) }); negated || t.Capitalised() && !p.head.opens(h) || p.head.isPreposition(h) {
 			continue
 		}
 		same, opposite := p.bySide(h)
 		i, score := p.likeliest(h, opposite)
-		if _, other := p.likeliest(h, same); score >= 0.35*closeLikeness && (len(same) == 0 || score >= other+1.5*closeLikeness) {
-			return []fault{{Opposite, p.head.extent(h, h), p.sentence(i), oppositeWord, []any{p.body.tokens[i].Text, t.Text}}}
+		if _, other := p.likeliest(h, same); score >= 0.45*closeLikeness && (len(same) == 0 || score >= other+1.5*closeLikeness) {
+			return []fault{{kind: Opposite, at: p.head.extent(h, h), evidence: p.sentence(i), message: oppositeWord, args: []any{p.body.tokens[i].Text, t.Text}}}
 		}
 	}
 	return nil
@@ -48,6 +48,14 @@ func (p *pair) opposites() []fault {
 func (p *passage) isPreposition(i int) bool {
 	next := p.at(i + 1)
 	return p.tokens[i].Key == "prima" && !p.at(i-1).Is(italian.Article) && (next.Key == "che" || next.Is(italian.Function) && next.Key[0] == 'd')
+}
+
+// isEarlier reports whether token i tells how things stood before: "aveva condannato", "dopo la chiusura".
+func (p *passage) isEarlier(i int) bool {
+	_, earlier := p.around(i, 3, 0, true, func(j int) bool {
+		return slices.Contains([]string{"aveva", "avevano", "era", "erano", "dopo"}, p.tokens[j].Key)
+	})
+	return earlier
 }
 
 // bySide returns the article's words that mean what token h of the headline does, and those that mean the opposite.
@@ -70,7 +78,7 @@ func (p *pair) bySide(h int) (same, opposite []int) {
 		}
 		if _, negated := p.body.governed(i); agrees || negated {
 			same = append(same, i)
-		} else if p.bodyStems[i] == 0 && !p.body.isPreposition(i) { // else the headline has both words
+		} else if p.bodyStems[i] == 0 && !p.body.isPreposition(i) && !p.body.isEarlier(i) { // else the headline has both words
 			opposite = append(opposite, i)
 		}
 	}

@@ -9,7 +9,10 @@ import (
 
 // hedges reports whether token i puts what follows in doubt.
 func (p *passage) hedges(i int) bool {
-	t := p.at(i)
+	t, before := p.at(i), p.at(i-1)
+	if t.Key == "possibile" && p.at(i+1).Key != "che" && !before.Is(italian.Article) || t.Key == "rischio" && before.Key == "a" {
+		return false // "è possibile prenotare" is no doubt
+	}
 	return t.Is(italian.Hedge) || italian.IsConditional(t.Key) && !slices.ContainsFunc(advising, func(verb string) bool { return strings.HasPrefix(t.Key, verb) })
 }
 
@@ -35,9 +38,9 @@ func (p *pair) overclaims() []fault {
 			continue
 		}
 		places = slices.DeleteFunc(slices.Clone(places), func(i int) bool { _, ok := p.body.hedgeOf(i); return !ok })
-		if i, score := p.likeliest(h, places); score >= someLikeness {
+		if i, score := p.likeliest(h, places); score >= 0.5*closeLikeness || score > 0 && p.followsClosely(h) {
 			hedge, _ := p.body.hedgeOf(i)
-			return []fault{{Overclaim, p.head.extent(h, h), p.sentence(i), hedgeDropped, []any{p.body.words(hedge, i)}}}
+			return []fault{{kind: Overclaim, at: p.head.extent(h, h), evidence: p.sentence(i), message: hedgeDropped, args: []any{p.body.words(hedge, i)}}}
 		}
 	}
 	return nil
@@ -82,5 +85,5 @@ func (p *pair) falseCertainty(h int) (fault, bool) {
 	for last < i+4 && p.body.tokens[last].Is(italian.Function|italian.Hedge) && !p.body.breaks(last+1) {
 		last++
 	}
-	return fault{Overclaim, p.head.extent(h, h), p.sentence(i), hedgeDropped, []any{p.body.words(first, last)}}, true
+	return fault{kind: Overclaim, at: p.head.extent(h, h), evidence: p.sentence(i), message: hedgeDropped, args: []any{p.body.words(first, last)}}, true
 }

@@ -21,10 +21,11 @@ type pair struct {
 	inBody               map[string]bool // the keys of those tokens
 
 	// Worked out when first needed.
-	sentences []text.Sentence
-	mentioned map[*gazetteer]map[*entity]bool
-	centre    int   // the headline token that distances are from
-	distances []int // for each stem within reach of it; else 0
+	headFigures map[amount]bool // the meanings of the headline's amounts
+	sentences   []text.Sentence
+	mentioned   map[*gazetteer]map[*entity]bool
+	centre      int   // the headline token that distances are from
+	distances   []int // for each stem within reach of it; else 0
 }
 
 // maxSearches bounds how many claims of one kind get a search of the whole
@@ -74,6 +75,19 @@ func prefix(s string, n int) string { return s[:min(n, len(s))] }
 // echoes returns the article's tokens that share the stem of token h of the headline.
 func (p *pair) echoes(h int) []int { return p.places[p.headStems[h]] }
 
+// followsClosely reports whether the article has nearly all the words round token h
+// of the headline. A headline that goes its own way may well add what the article leaves unsaid.
+func (p *pair) followsClosely(h int) bool {
+	words, shared := 0, 0
+	for j := max(0, h-reach); j < min(h+reach, len(p.headStems)); j++ {
+		if j != h && p.headStems[j] != 0 {
+			words++
+			shared += min(1, len(p.echoes(j)))
+		}
+	}
+	return shared > 0 && 5*shared >= 4*words
+}
+
 // distinctWords yields the first token of each of the headline's words that can be negated or have an opposite.
 func (p *pair) distinctWords() iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -89,11 +103,8 @@ func (p *pair) distinctWords() iter.Seq[int] {
 	}
 }
 
-// The scale of likeness: one shared word next to both tokens is close; one a dozen words off is some.
-const (
-	closeLikeness = 1.0
-	someLikeness  = 0.28
-)
+// closeLikeness is that of one shared word next to both tokens. One a dozen words off gives a third of it.
+const closeLikeness = 1.0
 
 // reach is how many words on either side make a token's surroundings.
 const reach = 12

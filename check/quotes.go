@@ -10,7 +10,7 @@ func (p *pair) quotes() (faults []fault) {
 		words, found := 0, 0
 		for i := q[0]; i <= q[1]; i++ {
 			t := p.head.tokens[i]
-			if p.headStems[i] == 0 || t.Numeric() {
+			if p.headStems[i] == 0 || t.Numeric() || t.Capitalised() && i > q[0] { // figures and names have their own checks
 				continue
 			}
 			if starts == nil && len(p.echoes(i)) == 0 {
@@ -20,8 +20,8 @@ func (p *pair) quotes() (faults []fault) {
 				found++
 			}
 		}
-		// Two words in quotes are more often a label than a statement.
-		if words >= 2 && q[1]-q[0] >= 2 && 3*found <= words && len(faults) < maxSearches {
+		// A couple of words in quotes are more often a label than a statement.
+		if statement := words >= 3 || words == 2 && q[1]-q[0] >= 3; statement && 4*found <= words && len(faults) < maxSearches {
 			faults = append(faults, fault{kind: Quote, at: p.head.extent(q[0], q[1]), evidence: p.closest(q[0]), message: quoteInvented})
 		}
 	}

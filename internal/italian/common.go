@@ -27,7 +27,7 @@ func IsCommon(key string) bool {
 	if lexicon()[key]&^Foreign != 0 || commonRoots()[Root(key)] != "" {
 		return true
 	}
-	for _, prefix := range []string{"neo", "maxi", "mini", "mega", "super", "anti", "auto", "contro", "euro", "eco", "extra", "ultra", "vice", "video", "foto", "tele", "baby", "cyber", "sotto"} {
+	for _, prefix := range []string{"neo", "maxi", "mini", "mega", "super", "anti", "auto", "contro", "euro", "eco", "extra", "ultra", "vice", "video", "foto", "tele", "pre", "post", "inter", "dis", "baby", "cyber", "sotto"} {
 		if rest, ok := strings.CutPrefix(key, prefix); ok && len(rest) > 3 && commonRoots()[Root(rest)] != "" {
 			return true
 		}
@@ -36,7 +36,7 @@ func IsCommon(key string) bool {
 		return true
 	}
 	return hasSuffix(key, 3, "zione", "zioni", "sione", "sioni", "mento", "menti", "mente", "ismo", "ista", "isti", "iste", "bile", "bili", "aggio",
-		"ezza", "ezze", "logia", "grafia", "issimo", "issima", "issimi", "issime", "trice", "trici", "enne", "enni", "rebbe", "rebbero", "ficio", "ship", "teca", "tura", "ture", "ibilita", "alita", "ivita", "icita", "izzato", "izzata", "izzati", "izzate", "izza", "logico", "logica", "logici", "logiche")
+		"ezza", "ezze", "logia", "grafia", "issimo", "issima", "issimi", "issime", "trice", "trici", "enne", "enni", "rebbe", "rebbero", "ficio", "ship", "ity", "izia", "izie", "aggine", "itudine", "ness", "tion", "ment", "teca", "tura", "ture", "ibilita", "alita", "ivita", "icita", "izzato", "izzata", "izzati", "izzate", "izza", "logico", "logica", "logici", "logiche")
 }
 
 // IsTitled reports whether a key is an ordinary word that often takes a capital: Governo, Comune, Natale.
@@ -49,7 +49,7 @@ func LooksInflected(key string) bool {
 	if hasSuffix(key, 2, "are", "ere", "ire", "arsi", "ersi", "irsi", "ando", "endo", "iamo", "ano", "ono", "ava", "eva", "isce", "era", "anno", "eria", "ete", "remo", "rei", "rai", "dra", "rra", "ira", "vra", "ale", "ali") {
 		return true
 	}
-	return hasSuffix(Root(key), 2, "at", "it", "ut", "ic", "os", "iv", "ant", "ent", "tor", "anz", "enz", "ur", "ar")
+	return hasSuffix(Root(key), 2, "at", "it", "ut", "ic", "os", "iv", "ant", "ent", "tor", "anz", "enz", "ur", "ar", "lus", "post", "fus", "iss", "ess")
 }
 
 // hasSuffix reports whether s ends in one of the suffixes, after a stem of at least that many bytes.

@@ -19,6 +19,11 @@ const (
 	Degree  Unit = "degree"
 )
 
+// IsMoney reports whether the unit is a currency.
+func (u Unit) IsMoney() bool {
+	return slices.Contains([]Unit{"euro", "dollar", "pound", "lira", "franc", "yen", "yuan", "rouble"}, u)
+}
+
 // The Size of an amount in days and in years. Time counts seconds.
 const (
 	Day  = 86400
@@ -162,6 +167,8 @@ func (r reader) measure(a *Amount) {
 	case next.Key == "per" && r.word(at+1) == "cento", next.Key == "punti" && r.word(at+1) == "percentuali":
 		a.Unit, a.Weak = Percent, false
 		a.Last, a.End = at+1, r.at(at+1).End()
+	case next.Key == "anniversario" || next.Key == "compleanno" || next.Key == "candeline":
+		a.Form, a.Unit, a.Size = Cardinal, Time, Year
 	case next.Is(Month) && a.Value <= 31:
 		a.Form, a.Noun, a.UnitEnd = Date, next.Key, next.End()
 	case unit.Unit != "" && a.Form == Cardinal:
