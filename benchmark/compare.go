@@ -15,6 +15,9 @@ import (
 // ErrMixedSignatures is the error for rows that were scored under different models or settings.
 var ErrMixedSignatures = errors.New("scores with different signatures cannot be compared")
 
+// MaxModels is the most models that [Compare] takes, because it tests every pair.
+const MaxModels = 500
+
 // CompareOptions adjust [Compare]. The zero value suits most runs.
 type CompareOptions struct {
 	// By is the metric that ranks the models. The default is overall, or else ha, or else the first that can.
@@ -158,7 +161,7 @@ func (l *ledger) rankingMetric(whole []Standing, scored []gattina.Metric) (gatti
 	case !slices.ContainsFunc(whole, func(s Standing) bool { return s.N > 0 }):
 		return "", errors.New("every row is a failed row, so there is nothing to compare; generate them again")
 	case l.opts.By != "" && !slices.Contains(scored, l.opts.By):
-		return "", fmt.Errorf("cannot rank by %s: the rows have scores only for %v", l.opts.By, scored)
+		return "", fmt.Errorf("cannot rank by %s: the rows have scores only for %v; choose one of those, or score them again", l.opts.By, scored)
 	}
 	for _, metric := range slices.Concat([]gattina.Metric{l.opts.By, gattina.Overall, gattina.HA}, scored) {
 		if metric.HigherIsBetter() && slices.Contains(scored, metric) {

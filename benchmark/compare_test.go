@@ -148,6 +148,10 @@ func TestCompareRefusals(t *testing.T) {
 		row.Fields = row.Fields.With(dataset.Field{Name: name, Value: value})
 		return append(storedRun("a", 0, .5), row)
 	}
+	var crowd []dataset.Row
+	for n := range benchmark.MaxModels + 1 {
+		crowd = append(crowd, storedRow(fmt.Sprint(n), n, .5))
+	}
 	for want, c := range map[string]struct {
 		rows []dataset.Row
 		by   gattina.Metric
@@ -155,6 +159,7 @@ func TestCompareRefusals(t *testing.T) {
 		`b.jsonl:5 has "two"`:              {rows: with("signature", "two")},
 		"b.jsonl:5: ":                      {rows: with("scores", json.RawMessage(`{"ha":"high"}`))},
 		"b.jsonl:5: the row has no scores": {rows: with("judged", "the headline before it was edited")},
+		"limit of 500 models":              {rows: crowd},
 		"no rows":                          {},
 		"every row is a failed row":        {rows: failedOn("a", 0)},
 		"cannot rank by ar":                {storedRun("a", 0, .5), gattina.AR},

@@ -63,6 +63,9 @@ func newLedger(opts CompareOptions) *ledger {
 
 func (l *ledger) add(row dataset.Row, result gattina.Result) error {
 	key, model := identity(row), l.model(row.Model)
+	if len(l.models) > MaxModels {
+		return fmt.Errorf("%s: the rows are over the limit of %d models; check that the model column holds models' names", row.Where(), MaxModels)
+	}
 	e := entry{article: l.article(row, key)}
 	if !row.Failed() {
 		if err := l.admit(result.Signature, row.Where()); err != nil {

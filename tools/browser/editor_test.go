@@ -55,6 +55,10 @@ func TestEditor(t *testing.T) {
 	p.paste("headline", "  🐟🐟 "+headline)
 	assert.Regexp(t, `^650`, p.text("#headline-marks mark.fact"))
 
+	t.Log("the evidence is found in an article that was not judged as typed")
+	p.paste("article", "Citt&agrave; di ma\u00adre. "+string(article))
+	assert.Regexp(t, `^Il nuovo percorso .* 1998\.$`, p.text("#article-marks mark"))
+
 	t.Log("markup stays text")
 	p.paste("article", script+strings.Repeat("a", 300)+" "+string(article))
 	p.paste("headline", script+" con 750 reperti")

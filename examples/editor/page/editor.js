@@ -14,22 +14,27 @@ async function post(path, signal = null) {
   return response.json();
 }
 
+// locate finds a span, which counts code points of the judged text, in the text as typed.
+// The two differ round entities, markup and soft hyphens; there it looks for the span's words.
+function locate(typed, judged, { start, end, group }) {
+  const points = [...judged];
+  const words = points.slice(start, end).join("");
+  const offset = typed.indexOf(judged);
+  const at = offset < 0 ? typed.indexOf(words) : offset + points.slice(0, start).join("").length;
+  return at < 0 ? [] : [{ start: at, end: at + words.length, group }];
+}
+
 // paint copies a field's text into the layer behind it, and marks the spans there.
-// Spans count code points of the judged text. If that is not what was typed (it had
-// entities or markup, say), it marks nothing, and the findings still quote their words.
 function paint(name, judged = "", spans = []) {
   const typed = $(name).value;
-  const offset = typed.indexOf(judged);
-  const layer = $(`${name}-marks`);
-  if (offset < 0) return layer.replaceChildren(typed, "\n");
-  const points = [...judged];
-  const edges = [...new Set([0, points.length, ...spans.flatMap((s) => [s.start, s.end])])].sort((a, b) => a - b);
+  const marks = spans.flatMap((span) => locate(typed, judged, span));
+  const edges = [...new Set([0, typed.length, ...marks.flatMap((m) => [m.start, m.end])])].sort((a, b) => a - b);
   const parts = edges.slice(1).map((end, i) => {
-    const text = points.slice(edges[i], end).join("");
-    const gravest = spans.find((s) => s.start <= edges[i] && end <= s.end);
+    const text = typed.slice(edges[i], end);
+    const gravest = marks.find((m) => m.start <= edges[i] && end <= m.end);
     return gravest ? element("mark", gravest.group, text) : text;
   });
-  layer.replaceChildren(typed.slice(0, offset), ...parts, typed.slice(offset + judged.length), "\n");
+  $(`${name}-marks`).replaceChildren(...parts, "\n");
 }
 
 function findingItem({ group, kind, span, message, evidence }) {
