@@ -6,6 +6,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -27,6 +28,13 @@ func TestVersionAndCompletion(t *testing.T) {
 func TestPullOfBuiltinNeedsNoNetwork(t *testing.T) {
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	assert.Equal(t, outcome{stderr: "gattina: there is nothing to download for this choice of models\n"}, execute(t, "pull", "builtin"))
+}
+
+func TestTimeLeftIgnoresWorkFromBefore(t *testing.T) {
+	now := time.Now()
+	resumed := []milestone{{now, 900}, {now.Add(10 * time.Second), 910}}
+	assert.Equal(t, ", 1m30s left", timeLeft(resumed, 1000))
+	assert.Empty(t, timeLeft(resumed[:1], 1000))
 }
 
 type brokenOutput struct{ err error }

@@ -19,14 +19,20 @@ type progress struct {
 	w           io.Writer // nil when there is nothing to show
 	label       string
 	bytes       bool
-	start       time.Time
 	done, total int64
 	bar         *progressbar.ProgressBar
+	due         time.Time // of the next drawing
+	recent      []milestone
+}
+
+type milestone struct {
+	at   time.Time
+	done int64
 }
 
 // newProgress starts a bar. The total is 0 if it is not known yet.
 func newProgress(cmd *cobra.Command, label string, total int) *progress {
-	p := &progress{label: label, total: int64(total), start: time.Now()}
+	p := &progress{label: label, total: int64(total), due: time.Now().Add(300 * time.Millisecond)}
 	if isTerminal(cmd.ErrOrStderr()) {
 		p.w = cmd.ErrOrStderr()
 	}
@@ -43,20 +49,33 @@ func (p *progress) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change()
-	if p.w == nil || time.Since(p.start) < 300*time.Millisecond {
+	now := time.Now()
+	if p.w == nil || now.Before(p.due) {
 		return
 	}
+	p.due = now.Add(200 * time.Millisecond)
+	p.recent = append(p.recent[max(len(p.recent)-100, 0):], milestone{now, p.done})
 	total := p.total
 	if total <= 0 || total < p.done {
 		total = -1
 	}
 	if p.bar == nil || p.bar.GetMax64() != total {
-		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.w),
-			progressbar.OptionSetDescription(clip(p.label, 24)), progressbar.OptionSetWidth(16),
+		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(16),
 			progressbar.OptionShowCount(), progressbar.OptionShowBytes(p.bytes), progressbar.OptionClearOnFinish(),
-			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionThrottle(100*time.Millisecond))
+			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	}
+	p.bar.Describe(clip(p.label, 20) + timeLeft(p.recent, total))
 	_ = p.bar.Set64(p.done)
+}
+
+// timeLeft goes by the recent pace. The library's own estimate assumes that its bar was there from the start.
+func timeLeft(recent []milestone, total int64) string {
+	first, last := recent[0], recent[len(recent)-1]
+	if total < 0 || last.done <= first.done {
+		return ""
+	}
+	left := float64(last.at.Sub(first.at)) * float64(total-last.done) / float64(last.done-first.done)
+	return ", " + time.Duration(left).Round(time.Second).String() + " left"
 }
 
 // clear wipes the bar's line, so that something else can be printed. The next step draws it again.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -21,6 +22,7 @@ type scoreReport struct {
 	listRows     bool
 	first        []benchmark.Scored
 	rows, failed int
+	firstError   string
 }
 
 func (r *scoreReport) add(scored benchmark.Scored) error {
@@ -30,6 +32,7 @@ func (r *scoreReport) add(scored benchmark.Scored) error {
 	}
 	if scored.Row.Failed() {
 		r.failed++
+		r.firstError = cmp.Or(r.firstError, scored.Row.Error)
 	}
 	return r.summary.Add(scored)
 }
@@ -182,5 +185,5 @@ func (r *scoreReport) failures() []string {
 	if r.failed == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Failed, with no scores: %d of %s (see the error column).", r.failed, count(r.rows, "row"))}
+	return []string{fmt.Sprintf("Failed, with no scores: %d of %s. The first has the error %q.", r.failed, count(r.rows, "row"), clip(r.firstError, 60))}
 }
