@@ -64,9 +64,6 @@ func Open(ctx context.Context, opts Options) (*Judge, error) {
 // Signature returns the signature of every result of this Judge.
 func (j *Judge) Signature() string { return j.signature }
 
-// Profile returns the profile that the Judge was opened with.
-func (j *Judge) Profile() Profile { return j.opts.Profile }
-
 // Metrics returns the chosen metrics that the profile has, in the order they were chosen.
 func (j *Judge) Metrics() []Metric { return slices.Clone(j.opts.Metrics) }
 
