@@ -27,7 +27,10 @@ import (
 // numberedArticles yields "Articolo 0" and so on.
 func numberedArticles(n int) iter.Seq2[dataset.Row, error] {
 	return func(yield func(dataset.Row, error) bool) {
-		for i := 0; i < n && yield(dataset.Row{ID: fmt.Sprint(i), Text: fmt.Sprint("Articolo ", i), Title: "Un titolo"}, nil); i++ {
+		for i := range n {
+			if !yield(dataset.Row{ID: fmt.Sprint(i), Text: fmt.Sprint("Articolo ", i), Title: "Un titolo"}, nil) {
+				return
+			}
 		}
 	}
 }
@@ -250,10 +253,10 @@ func TestGenerateReadsNoFurtherThanItMust(t *testing.T) {
 	var answered atomic.Int32
 	rows := func(yield func(dataset.Row, error) bool) {
 		read := 0
-		for row := range numberedArticles(200) {
+		for row, err := range numberedArticles(200) {
 			assert.LessOrEqual(t, read-int(answered.Load()), 4)
 			read++
-			yield(row, nil)
+			yield(row, err)
 		}
 		yield(dataset.Row{}, os.ErrInvalid)
 	}
@@ -289,8 +292,8 @@ func BenchmarkGenerate(b *testing.B) {
 	require.NoError(b, err)
 	body := strings.Repeat(" Il museo della città riapre dopo tre anni di lavori.", 60)
 	rows := func(yield func(dataset.Row, error) bool) {
-		for row := range numberedArticles(articles) {
-			if row.Text += body; !yield(row, nil) {
+		for row, err := range numberedArticles(articles) {
+			if row.Text += body; !yield(row, err) {
 				return
 			}
 		}

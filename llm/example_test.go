@@ -18,7 +18,8 @@ func Example() {
 		Settings: llm.Settings{API: llm.Ollama, Model: "gemma3"},
 	})
 	if err != nil {
-		log.Fatal(err)
+		log.Print(err)
+		return
 	}
 	fmt.Println(client.Generate(context.Background(), "Scrivi un titolo: il museo riapre domani."))
 	// Output: Riapre il museo <nil>

@@ -127,14 +127,15 @@ func (s *server) unreachable(err error) error {
 	cause := s.quote(err.Error())
 	op, _ := errors.AsType[*net.OpError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	if op != nil && (op.Op == "dial" || op.Op == "proxyconnect") || untrusted || errors.Is(err, http.ErrSchemeMismatch) {
+	switch {
+	case op != nil && (op.Op == "dial" || op.Op == "proxyconnect"), untrusted, errors.Is(err, http.ErrSchemeMismatch):
 		err = fmt.Errorf("%w: cannot connect to %s (%s); start the server or check the base URL", ErrUnusable, printable(s.url), cause)
 		if !s.answered.Load() {
 			return err
 		}
-	} else if errors.Is(err, context.DeadlineExceeded) {
+	case errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("no answer from %s within %v; allow more time or send fewer requests at once", printable(s.url), s.http.Timeout)
-	} else {
+	default:
 		err = fmt.Errorf("lost the connection to %s: %s", printable(s.url), cause)
 	}
 	return &passingError{error: err}

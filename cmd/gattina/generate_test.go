@@ -107,7 +107,7 @@ func TestGenerateSurvivesKills(t *testing.T) {
 	}
 	var input strings.Builder
 	for i := range articles {
-		fmt.Fprintf(&input, `{"text":"Articolo %d. %s"}`+"\n", i, strings.Repeat("La città cambia. ", 300))
+		fmt.Fprintf(&input, `{"text":"Articolo %d. %s"}`+"\n", i, strings.Repeat("La città cambia. ", 60))
 	}
 	// Each child gets a few answers, and then none until it is killed.
 	var answersLeft atomic.Int32
@@ -128,7 +128,8 @@ func TestGenerateSurvivesKills(t *testing.T) {
 
 	finished := map[any]any{}
 	inspect := func() {
-		data, _ := os.ReadFile(out)
+		data, err := os.ReadFile(out)
+		require.NoError(t, err)
 		now := map[any]any{}
 		for _, row := range jsonRows(t, string(data[:bytes.LastIndexByte(data, '\n')+1])) {
 			require.NotContains(t, now, row["id"], "a row is doubled")
@@ -157,7 +158,7 @@ func TestGenerateSurvivesKills(t *testing.T) {
 		}
 		time.Sleep(time.Duration(random.IntN(1000)) * time.Microsecond)
 		require.NoError(t, child.Process.Kill())
-		<-exited
+		require.Error(t, <-exited)
 		inspect()
 	}
 	require.NotEmpty(t, finished)
