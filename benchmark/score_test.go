@@ -120,7 +120,8 @@ func TestShardsSplitByArticle(t *testing.T) {
 	parts := map[string][]int{}
 	for index := 1; index <= 4; index++ {
 		n := 0
-		for row := range (benchmark.Shard{Index: index, Count: 4}).Of(countingRows(3000, nil, new(atomic.Int64))) {
+		for row, err := range (benchmark.Shard{Index: index, Count: 4}).Of(countingRows(3000, nil, new(atomic.Int64))) {
+			require.NoError(t, err)
 			parts[row.Text] = append(parts[row.Text], index)
 			n++
 		}

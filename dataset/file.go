@@ -67,7 +67,9 @@ func (f *file) read(path string, emit func(Row) error) error {
 			err = f.emit(record, emit)
 		default:
 			first, size = append(first, record), size+record.Fields.Size()
-			err = f.learn(record)
+			if record.Bad == nil {
+				err = f.learn(record)
+			}
 			// A pipe may be waiting for our answer before it sends more.
 			enough := in.live || len(first) == lookAhead || size > MaxRow || f.known[Text] && f.known[Title] && f.known[Candidate]
 			if err == nil && enough {
@@ -91,9 +93,6 @@ func (f *file) at(line int, err error) error { return fmt.Errorf("%s: %w", where
 
 // learn notes which roles a record has.
 func (f *file) learn(record Record) error {
-	if record.Bad != nil {
-		return nil
-	}
 	if err := f.layOut(record); err != nil {
 		return err
 	}

@@ -162,7 +162,9 @@ func jsonValue(data []byte) any {
 	case data[0] == 'n':
 		return nil
 	case data[0] != '"':
-		return json.RawMessage(bytes.Clone(data))
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, data)
+		return json.RawMessage(compact.Bytes())
 	case bytes.IndexByte(data, '\\') < 0:
 		return string(data[1 : len(data)-1])
 	}

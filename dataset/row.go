@@ -99,8 +99,12 @@ func (r Row) current() Fields {
 			changed = append(changed, Field{string(role), value})
 		}
 	}
-	if !r.Human && !r.Failed() && r.Candidate == "" && r.Fields.index(string(Candidate)) < 0 {
-		changed = append(changed, Field{string(Candidate), ""})
+	judged := string(Candidate)
+	if r.Human {
+		judged = string(Title)
+	}
+	if !r.Failed() && r.Headline() == "" && r.Fields.index(judged) < 0 { // so that the row reads back alone
+		changed = append(changed, Field{judged, ""})
 	}
 	return r.Fields.With(changed...)
 }

@@ -68,7 +68,7 @@ func CreateAs(path, format string, inputs []string, formats ...Format) (*Writer,
 		w.out.Reset(w.zip)
 	}
 	if format == "csv" || format == "tsv" {
-		w.out.WriteString("\ufeff") // without it, Excel garbles accents
+		_, _ = w.out.WriteString("\ufeff") // without it, Excel garbles accents
 	}
 	return w, nil
 }

@@ -216,7 +216,10 @@ func (f *inputFlags) progress(cmd *cobra.Command, label string, args []string) *
 	opts.Clean, opts.Skip, opts.SkipEmpty = nil, func(error) {}, func(error) {}
 	go func() {
 		var total int64
-		for range f.shard.Of(dataset.Read(opts, args...)) {
+		for _, err := range f.shard.Of(dataset.Read(opts, args...)) {
+			if err != nil {
+				return // the command meets it too
+			}
 			total++
 		}
 		bar.update(func() { bar.total = total })

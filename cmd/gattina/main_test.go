@@ -46,7 +46,7 @@ func TestLostOutputNeverExitsWith0(t *testing.T) {
 		for _, format := range []string{"table", "jsonl", "csv"} {
 			for cause, want := range map[error]string{syscall.EPIPE: "", syscall.ENOSPC: "gattina: no space left on device\n"} {
 				var stderr strings.Builder
-				args := append(command, newsFile, "--format", format)
+				args := append([]string{command[0], newsFile, "--format", format}, command[1:]...)
 				assert.Equal(t, 2, run(t.Context(), args, nil, brokenOutput{cause}, &stderr), args)
 				assert.Equal(t, want, stderr.String(), args)
 			}

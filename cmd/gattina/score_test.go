@@ -143,3 +143,11 @@ func TestScoreOnBothEngines(t *testing.T) {
 	assert.Contains(t, theirs["signature"], "engine:cybertron")
 	assert.InDelta(t, ours["scores"].(map[string]any)["sbert"], theirs["scores"].(map[string]any)["sbert"], 5e-3)
 }
+
+func TestScoreJudgesMarkupAsItsText(t *testing.T) {
+	file := tempFile(t, "a.csv", "title,text\nCittà senz'acqua,<b>Citt&agrave;</b> senz&#8217;acqua\nCittà senz'acqua,Città senz’acqua\n")
+	rows := jsonRows(t, succeed(t, "score", file, "--profile", "builtin", "--format", "jsonl"))
+	assert.Equal(t, rows[1]["scores"], rows[0]["scores"])
+	assert.Equal(t, rows[1]["article_key"], rows[0]["article_key"])
+	assert.Contains(t, rows[0]["text"], "<b>", "the stored row is as given")
+}

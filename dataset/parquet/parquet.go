@@ -5,6 +5,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -49,7 +50,7 @@ func read(r io.ReaderAt, size int64) iter.Seq2[dataset.Record, error] {
 	}
 }
 
-func open(r io.ReaderAt, size int64) (_ *parquet.Reader, err error) {
+func open(r io.ReaderAt, size int64) (_ *parquet.GenericReader[any], err error) {
 	defer survive(&err)
 	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
@@ -67,15 +68,16 @@ func open(r io.ReaderAt, size int64) (_ *parquet.Reader, err error) {
 			}
 		}
 	}
-	return parquet.NewReader(file), nil
+	return parquet.NewGenericReader[any](file), nil
 }
 
-func next(reader *parquet.Reader) (record dataset.Record, err error) {
+func next(reader *parquet.GenericReader[any]) (record dataset.Record, err error) {
 	defer survive(&err)
-	row := map[string]any{}
-	if err := reader.Read(&row); err != nil {
-		return record, err
+	rows := make([]any, 1)
+	if n, err := reader.Read(rows); n == 0 {
+		return record, cmp.Or(err, io.ErrNoProgress)
 	}
+	row := rows[0].(map[string]any)
 	for _, column := range reader.Schema().Fields() {
 		value := typed(row[column.Name()], column.Type().LogicalType())
 		if text, ok := value.(string); ok && !utf8.ValidString(text) {

@@ -18,7 +18,7 @@ const (
 	maxUnzipped = 1 << 30
 	// Above smallBook bytes, a workbook may unzip to maxRatio times its size. Prose gives about 4.
 	smallBook = 16 << 20
-	maxRatio  = 100
+	maxRatio  = 200
 	// maxOtherPart bounds the styles and the like, which excelize parses whole.
 	maxOtherPart = 16 << 20
 )

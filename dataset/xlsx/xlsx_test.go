@@ -91,7 +91,7 @@ func TestSheets(t *testing.T) {
 
 func TestBombsAndDamageAreRefused(t *testing.T) {
 	for _, c := range []struct{ part, content, want string }{
-		{"xl/worksheets/sheet1.xml", strings.Repeat("<row></row>", 2<<20), "100 times its size"},
+		{"xl/worksheets/sheet1.xml", strings.Repeat("<row></row>", 2<<20), "200 times its size"},
 		{"xl/worksheets/sheet1.xml", "<worksheet><row>" + strings.Repeat("a", 9<<20), "8 MiB"},
 		{"xl/sharedStrings.xml", "<sst><si>" + strings.Repeat("a", 9<<20), "8 MiB"},
 		{"xl/worksheets/sheet1.xml", "<worksheet><sheetData><row></row><row>", "cut off"},
