@@ -199,6 +199,29 @@ func TestCompareControlsAndHabits(t *testing.T) {
 	assert.Greater(t, len(firstAuthors), 1, "a headline's place must not give its author away")
 }
 
+func TestCompareTablesAreRectangular(t *testing.T) {
+	judge, rows := sampleNews(t)
+	for name, change := range map[string]func(*dataset.Row){
+		"titles alone":     func(r *dataset.Row) { r.Human, r.Model = true, dataset.HumanModel },
+		"no titles":        func(r *dataset.Row) { r.Title = "" },
+		"no articles":      func(r *dataset.Row) { r.Text = "" },
+		"empty candidates": func(r *dataset.Row) { r.Candidate = "" },
+	} {
+		changed := slices.Clone(rows)
+		for i := range changed {
+			change(&changed[i])
+		}
+		c, err := benchmark.Compare(t.Context(), judge, streamOf(changed), benchmark.CompareOptions{Exhibits: true})
+		require.NoError(t, err, name)
+		assert.NotContains(t, c.Markdown(), "NaN", name)
+		for _, table := range c.Tables() {
+			for _, row := range table.Rows {
+				assert.Len(t, row.Cells, len(table.Header), "%s: %s", name, table.Title)
+			}
+		}
+	}
+}
+
 func TestCompareGoesOnWithoutControls(t *testing.T) {
 	judge, _ := sampleNews(t)
 	for want, err := range map[string]error{"another signature": nil, "no network": errors.New("no network")} {

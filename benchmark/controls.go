@@ -18,7 +18,7 @@ const (
 )
 
 // DefaultControls is how many articles the control rows are scored on, at most.
-const DefaultControls = 200
+const DefaultControls = 100
 
 // A control makes up a headline for the article at a place in the sample.
 type control struct {

@@ -163,7 +163,7 @@ func (c *Comparison) rewordingTable(metrics []gattina.Metric) Table {
 		for _, metric := range metrics {
 			row.Cells = append(row.Cells, scoreCell(s, metric))
 		}
-		if s.AR.N > 0 {
+		if hasAR && s.AR.N > 0 { // a control can have AR where no model has
 			row.Cells = append(row.Cells, plainCells(fmt.Sprintf("%.2f", s.AR.Median), formatShare(s.AR.Above1), formatShare(s.AR.Above2))...)
 		} else if hasAR {
 			row.Cells = append(row.Cells, plainCells(absentCell, absentCell, absentCell)...)
