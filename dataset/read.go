@@ -118,6 +118,10 @@ type Record struct {
 	Bad error
 }
 
+// Continued ends the name of a table's column that holds the rest of the one
+// before it. Read joins them, in CSV too, since people save workbooks as that.
+const Continued = " (continued)"
+
 // A Format is a binary file format.
 type Format struct {
 	// Name is also the format's file extension.

@@ -92,6 +92,7 @@ func TestOrdinaryFormsGiveTheCleanResult(t *testing.T) {
 func TestLooseTables(t *testing.T) {
 	assert.Equal(t, "Roma, piove; ancora", mustRead(t, Options{}, "titolo\nRoma, piove; ancora\n")[0].Headline())
 	assert.Equal(t, `Il "re" è nudo`, mustRead(t, Options{}, "id\ttitle\n1\tIl \"re\" è nudo\n")[0].Headline())
+	assert.Equal(t, "abc", mustRead(t, Options{}, "title,text,text (continued),text (continued)\nUno,a,b,c\n")[0].Text)
 	long := strings.Repeat("parola ", 149_000)
 	assert.Equal(t, long, mustRead(t, Options{}, "title,text\nUno,"+long+"\n")[0].Text)
 	assert.Equal(t, long, mustRead(t, Options{}, `{"title":"Uno","text":"`+long+`"}`)[0].Text)

@@ -109,7 +109,9 @@ func (t *table) fields(cells []string) (Fields, error) {
 		if i < len(cells) {
 			cell = cells[i]
 		}
-		if name != "" || strings.TrimSpace(cell) != "" {
+		if last := len(fields) - 1; last >= 0 && strings.HasSuffix(name, Continued) && name == fields[last].Name+Continued {
+			fields[last].Value = asText(fields[last].Value) + cell
+		} else if name != "" || strings.TrimSpace(cell) != "" {
 			fields = append(fields, Field{name, cell})
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
+
+	"gattina/dataset"
 )
 
 func write(w io.Writer, header []string, rows iter.Seq2[[]any, error]) error {
@@ -71,7 +73,7 @@ func startSheet(book *excelize.File, header []string, spans []int) (*excelize.St
 			}
 		}
 		for range spans[i] - 1 {
-			cells = append(cells, excelize.Cell{StyleID: bold, Value: name + continued})
+			cells = append(cells, excelize.Cell{StyleID: bold, Value: name + dataset.Continued})
 		}
 	}
 	if err := sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -19,9 +18,6 @@ import (
 
 // Format is the value for dataset.Options.Formats and dataset.Create.
 var Format = dataset.Format{Name: "xlsx", Magic: "PK\x03\x04", Read: read, Write: write}
-
-// continued ends the name of a column that holds the rest of the one before it.
-const continued = " (continued)"
 
 func read(r io.ReaderAt, size int64) iter.Seq2[dataset.Record, error] {
 	return func(yield func(dataset.Record, error) bool) {
@@ -56,10 +52,10 @@ func readSheet(book *excelize.File, sheet string) iter.Seq2[dataset.Record, erro
 			return
 		}
 		defer rows.Close()
-		var header []string
+		ours := false
 		for line := 1; rows.Next(); line++ {
 			// Our scores keep every digit, however the sheet shows them.
-			cells, err := rows.Columns(excelize.Options{RawCellValue: slices.Contains(header, "article_key")})
+			cells, err := rows.Columns(excelize.Options{RawCellValue: ours})
 			if err != nil {
 				yield(dataset.Record{Line: line}, damaged(err))
 				return
@@ -67,12 +63,7 @@ func readSheet(book *excelize.File, sheet string) iter.Seq2[dataset.Record, erro
 			if len(cells) == 0 {
 				continue
 			}
-			if header == nil {
-				header = cells
-				cells = slices.DeleteFunc(slices.Clone(cells), isContinued)
-			} else {
-				cells = join(cells, header)
-			}
+			ours = ours || slices.Contains(cells, "article_key")
 			if !yield(dataset.Record{Line: line, Cells: cells, Sheet: sheet}, nil) {
 				return
 			}
@@ -81,20 +72,6 @@ func readSheet(book *excelize.File, sheet string) iter.Seq2[dataset.Record, erro
 			yield(dataset.Record{}, damaged(err))
 		}
 	}
-}
-
-func isContinued(name string) bool { return strings.HasSuffix(name, continued) }
-
-func join(cells, header []string) []string {
-	joined := cells[:1]
-	for i := 1; i < len(cells); i++ {
-		if i < len(header) && isContinued(header[i]) {
-			joined[len(joined)-1] += cells[i]
-		} else {
-			joined = append(joined, cells[i])
-		}
-	}
-	return joined
 }
 
 func damaged(err error) error { return fmt.Errorf("not an xlsx workbook, or a damaged one: %w", err) }
