@@ -56,11 +56,16 @@ func agrees(c, f amount) bool {
 	return math.Abs(x-y) <= min(step/2, room) || y > x && y-x < min(step, 0.06*x)
 }
 
+// maxGap is the most words between two figures that a reader would add up.
+const maxGap = 40
+
 // isDerived reports whether c is the sum of two figures that stand close
-// together, a share that two figures make, or a range whose ends are both given.
+// together, a total, a share or a change that figures make, or a range whose ends are both given.
 func (p *pair) isDerived(c amount, figures []amount, contradicted bool) bool {
-	const maxGap = 40 // words between the two
 	for i, f := range figures {
+		if isTotal(c, figures[i:min(i+8, len(figures))]) {
+			return true
+		}
 		for _, g := range figures[i+1 : min(i+6, len(figures))] {
 			if g.First-f.Last > maxGap || f.Form != g.Form || f.Unit != g.Unit || f.Bound == italian.Several || g.Bound == italian.Several {
 				continue
@@ -71,6 +76,8 @@ func (p *pair) isDerived(c amount, figures []amount, contradicted bool) bool {
 					return true
 				}
 			case f.Form != italian.Cardinal:
+			case strings.HasPrefix(p.body.at(f.First-1).Key, "da") && g.First-f.Last < 6 && isChange(c, f, g):
+				return true
 			case c.Unit == italian.Percent && f.Unit != c.Unit:
 				if f.Value > 1 && g.First-f.Last < 6 && p.body.at(g.First-1).Key == "su" && agrees(c, amount{Value: 100 * f.Value / g.Value, Size: 1}) {
 					return true
@@ -81,6 +88,31 @@ func (p *pair) isDerived(c amount, figures []amount, contradicted bool) bool {
 					return true
 				}
 			}
+		}
+	}
+	return false
+}
+
+// isChange reports whether c is the step "from f to g", in their unit or in per cent.
+func isChange(c, f, g amount) bool {
+	change := amount{Value: math.Abs(g.Base() - f.Base()), Size: 1}
+	if c.Unit == italian.Percent && f.Unit != c.Unit && f.Value > 0 {
+		change.Value *= 100 / f.Base()
+	} else if !commensurate(c, f) {
+		return false
+	}
+	return !f.Weak && !g.Weak && agrees(c, change)
+}
+
+// isTotal reports whether c is the exact sum of a list of three or more like figures, from the first on.
+func isTotal(c amount, figures []amount) bool {
+	first, sum, terms := figures[0], 0.0, 0
+	for _, f := range figures {
+		if f.Weak || f.Form != italian.Cardinal || f.Unit != first.Unit || !commensurate(c, f) || f.First-first.Last > 2*maxGap || c.Base() <= 20 {
+			continue
+		}
+		if sum, terms = sum+f.Base(), terms+1; terms > 2 && sum == c.Base() {
+			return true
 		}
 	}
 	return false

@@ -15,12 +15,12 @@ func (p *pair) names(own *gazetteer) (faults []fault) {
 	styled := casing.isTitleCase() || len(casing.shouted) > casing.small || casing.ordinary > max(1, casing.small)
 	settled := p.settledNames(own)
 	searches := 0
-	for i := 0; i < len(p.head.tokens) && searches < maxSearches; i++ {
-		if settled[i] || !p.isName(i, styled || casing.ordinary > 1 && italian.LooksInflected(p.head.tokens[i].Key)) {
+	for i, end := 0, p.head.outletTag(); i < end && searches < maxSearches; i++ {
+		if settled[i] || !p.isName(i, styled || (casing.ordinary > 0 || italian.IsCommon(p.head.at(i-1).Key) && p.head.at(i-1).Capitalised() && !p.head.opens(i-1)) && italian.LooksInflected(p.head.tokens[i].Key)) {
 			continue
 		}
 		searches++
-		if p.spelledOtherwise(i) || p.completesName(i) || p.isSetting(i) {
+		if p.spelledOtherwise(i) || p.completesName(i) || p.extendsName(i) || p.isSetting(i) {
 			continue
 		}
 		first := i
@@ -88,7 +88,7 @@ func (p *pair) isName(i int, styled bool) bool {
 	case p.quoted[i]: // speech starts with any word
 		return false
 	}
-	if next.Joined() && next.Is(italian.Article) && !looksLikeName(t.Key) {
+	if next.Joined() && (next.Is(italian.Article) && !looksLikeName(t.Key) || next.Key == "che") {
 		return false // "Esposta all'amianto", "Conclusa la vendita"
 	}
 	return p.actsAsName(i) && !italian.LooksInflected(t.Key) || looksLikeName(t.Key) && p.hasRival(i) || p.speaks(i)
@@ -168,6 +168,30 @@ func (p *pair) completesName(i int) bool {
 		}
 	}
 	return true
+}
+
+// extendsName reports whether token i of the headline only adds a word to a
+// name that the article has, and the article never goes on with another: "Henry County" for "Henry".
+func (p *pair) extendsName(i int) bool {
+	before := p.head.at(i - 1)
+	if !p.head.tokens[i].Joined() || !before.Capitalised() || !p.inBody[before.Key] || italian.IsCommon(before.Key) || italian.LooksInflected(before.Key) || knownNames()[p.head.tokens[i].Key] != "" {
+		return false
+	}
+	return !slices.ContainsFunc(p.echoes(i-1), func(j int) bool {
+		next := p.body.at(j + 1)
+		return !p.body.tokens[j].Capitalised() || next.Joined() && next.Capitalised()
+	})
+}
+
+// outletTag returns the first token of a closing tag such as "| Il Gazzettino" or "- Fanpage", or the number of tokens.
+func (p *passage) outletTag() int {
+	const longest = 3
+	for i := len(p.tokens) - 1; i > longest && i >= len(p.tokens)-longest && (p.tokens[i].Capitalised() || p.tokens[i].Is(italian.Function) || p.tokens[i].Gap == "."); i-- {
+		if gap := p.tokens[i].Gap; strings.Contains(gap, "|") || strings.Contains(gap, " - ") || strings.Contains(gap, " – ") {
+			return i
+		}
+	}
+	return len(p.tokens)
 }
 
 // isNickname reports whether a word that is no given name can be short for one: Fede for Federico.

@@ -38,6 +38,9 @@ func (p *passage) around(i, back, ahead int, inClause bool, is func(j int) bool)
 // idioms follow a negator without denying anything: non solo, senza dubbio.
 var idioms = []string{"solo", "soltanto", "solamente", "appena", "dubbio", "dubbi", "caso", "meno", "poco", "pochi", "poche", "ultimo", "altro", "contare", "dimenticare", "profit", "stop", "vax", "precedenti", "sosta", "vita", "fine", "freni", "confini", "limiti", "tempo", "parole", "scampo"}
 
+// lightVerbs say too little for their negation to be checked.
+var lightVerbs = []string{"va", "vanno", "serve", "servono", "basta", "bastano", "sa", "sanno", "sappiamo", "dire", "dice", "bisogna", "riesce", "riescono", "esiste", "significa"}
+
 // negates reports whether token i is a negator in earnest.
 func (p *passage) negates(i int) bool {
 	t := p.at(i)
@@ -98,7 +101,7 @@ func (p *passage) asks(i int) bool {
 func (p *pair) addedNegation(negator, h int) (fault, bool) {
 	places, opposite := p.bySide(h)
 	i, score := p.likeliest(h, places)
-	if _, other := p.likeliest(h, opposite); other > score || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
+	if _, other := p.likeliest(h, opposite); other > score || !p.head.denies(negator, h) || slices.Contains(lightVerbs, p.head.tokens[h].Key) || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
 		return fault{}, false // "non scende" for "sale"; "senza Rossi" for any way to leave him out
 	}
 	if len(places) == 0 {
@@ -123,13 +126,17 @@ func (p *pair) addedNegation(negator, h int) (fault, bool) {
 
 // droppedNegation reports a word that the headline affirms, and the article negates where it speaks of the same thing.
 func (p *pair) droppedNegation(h int) (fault, bool) {
-	if _, negative := p.head.around(h, 10, 10, true, p.head.isNegative); negative || p.head.tokens[h].Capitalised() && !p.head.opens(h) {
+	_, negative := p.head.around(h, 10, 10, true, p.head.isNegative)
+	_, soft := p.head.around(h, 4, 0, true, func(j int) bool { return j != h && p.head.softens(j) })
+	if negative || soft || p.head.tokens[h].Capitalised() && !p.head.opens(h) {
 		return fault{}, false
 	}
 	var negated, affirmed []int
 	for _, i := range p.echoes(h) {
-		if j, ok := p.body.governed(i); ok && p.body.at(j-1).Key != "per" { // "per non" gives a purpose
-			negated = append(negated, i)
+		if j, ok := p.body.governed(i); ok {
+			if p.body.denies(j, i) {
+				negated = append(negated, i)
+			}
 		} else if _, loosely := p.body.around(i, 6, 0, true, p.body.isNegative); !loosely && isDerivedNoun(p.body.tokens[i].Key) == isDerivedNoun(p.head.tokens[h].Key) {
 			affirmed = append(affirmed, i)
 		}
@@ -151,6 +158,22 @@ func (p *passage) asserts(i int) bool {
 	return !before.Is(italian.Article) && !slices.Contains([]string{"di", "a", "da", "per"}, before.Key) && !isDerivedNoun(p.tokens[i].Key)
 }
 
+// denies reports whether the negator at token j says that what token i names is not so. It does
+// not in a purpose ("per non"), a wish ("non vuole"), a contrast ("non è il primo") or a concession ("nemmeno sul").
+func (p *passage) denies(j, i int) bool {
+	negator := p.tokens[j].Key
+	if p.at(j-1).Key == "per" || slices.Contains([]string{"nemmeno", "neppure", "neanche"}, negator) {
+		return false
+	}
+	for _, t := range p.tokens[j:i] {
+		if strings.HasPrefix(t.Key, "vo") && t.Is(italian.Auxiliary) || t.Key == "vuole" {
+			return false
+		}
+	}
+	copula := p.at(i-2).Key == "è" || p.at(i-2).Key == "era" || i-2 == j
+	return !copula || !p.at(i-1).Is(italian.Article) || p.at(i-1).Is(italian.Auxiliary) && i-2 == j || p.at(i-3).Key == "c"
+}
+
 // isDerivedNoun tells "convocazione", which asserts nothing, from the verb that shares its stem.
 func isDerivedNoun(key string) bool {
 	root := italian.Root(key)
@@ -163,7 +186,7 @@ func (p *pair) unfoundedNegation(negator, h int) (fault, bool) {
 		return fault{}, false
 	}
 	for i := range p.body.tokens {
-		if p.body.isNegative(i) && p.likeness(h, i) > 0 {
+		if p.body.isNegative(i) && p.likeness(h, i) >= 0.5*closeLikeness {
 			return fault{}, false
 		}
 	}

@@ -32,7 +32,7 @@ var sides = sync.OnceValue(func() map[string][]side {
 func (p *pair) opposites() []fault {
 	for h := range p.distinctWords() {
 		t := p.head.tokens[h]
-		if _, negated := p.head.around(h, 4, 0, true, func(i int) bool { return i != h && p.head.isNegative(i) }); negated || t.Capitalised() && !p.head.opens(h) || p.head.isPreposition(h) {
+		if _, negated := p.head.around(h, 4, 0, true, func(i int) bool { return i != h && p.head.isNegative(i) }); negated || t.Capitalised() && !p.head.opens(h) || p.head.isPreposition(h) || p.head.asks(h) || p.contrasts(h) {
 			continue
 		}
 		same, opposite := p.bySide(h)
@@ -42,6 +42,15 @@ func (p *pair) opposites() []fault {
 		}
 	}
 	return nil
+}
+
+// contrasts reports whether the headline itself has an opposite of its token h close by, as in "alza le stime ma taglia la spesa".
+func (p *pair) contrasts(h int) bool {
+	own := sides()[p.head.tokens[h].Key]
+	_, found := p.head.around(h, reach, reach, false, func(i int) bool {
+		return i != h && slices.ContainsFunc(sides()[p.head.tokens[i].Key], func(s side) bool { return slices.Contains(own, s^1) }) && len(p.echoes(i)) == 0
+	})
+	return found
 }
 
 // isPreposition tells "prima del voto" from "prima in classifica".
@@ -78,7 +87,7 @@ func (p *pair) bySide(h int) (same, opposite []int) {
 		}
 		if _, negated := p.body.governed(i); agrees || negated {
 			same = append(same, i)
-		} else if p.bodyStems[i] == 0 && !p.body.isPreposition(i) && !p.body.isEarlier(i) { // else the headline has both words
+		} else if p.bodyStems[i] == 0 && (!t.Capitalised() || p.body.opens(i)) && !p.body.isPreposition(i) && !p.body.isEarlier(i) { // else the headline has both words
 			opposite = append(opposite, i)
 		}
 	}

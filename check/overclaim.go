@@ -56,7 +56,7 @@ func (p *passage) hedgeOf(i int) (int, bool) {
 	for j := i; j >= max(0, i-4); j-- {
 		switch t := p.tokens[j]; {
 		case p.hedges(j):
-			return j, true
+			return j, !t.Is(italian.Tentative)
 		case j < i && !t.Is(italian.Function), p.breaks(j) && t.Key != "che":
 			return 0, false
 		}
@@ -75,7 +75,7 @@ func (p *pair) falseCertainty(h int) (fault, bool) {
 		}
 	}
 	i, score := p.likeliest(h, hedges)
-	if score < 0 {
+	if score <= 0 {
 		return fault{}, false
 	}
 	first, last := i, i

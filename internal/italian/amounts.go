@@ -59,7 +59,7 @@ func Amounts(s string, tokens []Token) []Amount {
 	var amounts []Amount
 	for i := 0; i < len(tokens); i++ {
 		a, ok := r.number(i)
-		if !ok {
+		if !ok || len(amounts) > 0 && tokens[i].Start < amounts[len(amounts)-1].End { // a unit that reads as a number
 			continue
 		}
 		r.combine(&a)
