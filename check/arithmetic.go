@@ -82,7 +82,9 @@ func (p *pair) isDerived(c amount, figures []amount, contradicted bool) bool {
 				if f.Value > 1 && g.First-f.Last < 6 && p.body.at(g.First-1).Key == "su" && agrees(c, amount{Value: 100 * f.Value / g.Value, Size: 1}) {
 					return true
 				}
-			case c.Form != italian.Cardinal || !commensurate(c, f) || c.Unit == italian.Time || (f.Weak || g.Weak) && !(isPerson(f) && isPerson(g)):
+			case c.Form != italian.Cardinal || !commensurate(c, f) || c.Unit == italian.Time:
+			case (f.Weak || g.Weak) && (!isPerson(f) || !isPerson(g)):
+			case f.Value == g.Value && f.Noun == g.Noun && !f.Weak: // one figure, said twice
 			case sum == c.Base() || sum >= 1000 && agrees(c, amount{Value: sum, Size: 1}) && math.Abs(sum-c.Base()) < min(f.Base(), g.Base())/4:
 				if c.Unit != "" || c.Value >= 1e5 || summable(c, f, g) && (!contradicted || p.areParts(c, f, g)) {
 					return true
@@ -139,7 +141,8 @@ func (p *pair) mayBeImplied(c amount, figures []amount) bool {
 	case c.Form == italian.Ratio:
 		return isPerson(c) && c.Other < 4
 	case c.Size == italian.Year && p.head.isDuration(c): // from a year to now
-		return slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Noun == "" })
+		return slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Noun == "" }) &&
+			!slices.ContainsFunc(figures, func(f amount) bool { return f.Size == c.Size && !f.Weak && p.likeness(c.First, f.First) > 0 })
 	case c.Unit == italian.Time && c.Size == italian.Day: // from one date to another
 		return c.Value <= 15 && slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Noun != "" })
 	case c.Unit == "" && c.Noun == "" && c.Form == italian.Cardinal && c.Value < 100: // a label, as in "puntata 47"
@@ -171,8 +174,11 @@ func isReckoned(c amount, figures []amount) bool {
 	return c.Form == italian.Pair && max(c.Value, c.Other) <= 3 && sets >= max(2, c.Value+c.Other)
 }
 
-// isToday reports whether c is the day of publication, which articles leave out: "oggi, lunedì 15 gennaio".
-func (p *pair) isToday(c amount) bool {
-	_, today := p.head.around(c.First, 4, 0, false, func(i int) bool { return slices.Contains([]string{"oggi", "domani", "stasera"}, p.head.tokens[i].Key) })
-	return today && c.Form == italian.Date
+// isToday reports whether an amount is the day of publication: "oggi, lunedì 15 gennaio".
+func (p *passage) isToday(a amount) bool {
+	if a.Form != italian.Date {
+		return false
+	}
+	_, today := p.around(a.First, 4, 0, false, func(i int) bool { return slices.Contains([]string{"oggi", "domani", "stasera"}, p.tokens[i].Key) })
+	return today
 }

@@ -16,7 +16,13 @@ func (p *pair) names(own *gazetteer) (faults []fault) {
 	settled := p.settledNames(own)
 	searches := 0
 	for i, end := 0, p.head.outletTag(); i < end && searches < maxSearches; i++ {
-		if settled[i] || !p.isName(i, styled || (casing.ordinary > 0 || italian.IsCommon(p.head.at(i-1).Key) && p.head.at(i-1).Capitalised() && !p.head.opens(i-1)) && italian.LooksInflected(p.head.tokens[i].Key)) {
+		if settled[i] {
+			continue
+		}
+		// So too among other ordinary words with capitals: "la Guerra Silenziosa".
+		before := p.head.at(i - 1)
+		among := casing.ordinary > 1 || before.Capitalised() && italian.IsCommon(before.Key) && !p.head.opens(i-1)
+		if !p.isName(i, styled || among && italian.LooksInflected(p.head.tokens[i].Key)) {
 			continue
 		}
 		searches++
@@ -79,7 +85,7 @@ func (p *pair) isName(i int, styled bool) bool {
 		return !opens || !italian.IsCommon(t.Key) || p.actsAsName(i)
 	case italian.IsCommon(t.Key):
 		return !styled && knownNames()[p.head.at(i-1).Key] == "given" && t.Joined()
-	case slices.ContainsFunc(p.echoes(i), func(j int) bool { return !p.body.tokens[j].Capitalised() }):
+	case (opens || italian.LooksInflected(t.Key)) && slices.ContainsFunc(p.echoes(i), func(j int) bool { return !p.body.tokens[j].Capitalised() }):
 		return false // the article has it as an ordinary word
 	case !opens:
 		return true
@@ -159,7 +165,7 @@ func hasSurnameEnding(key string) bool {
 // name to a surname that the article has, and the article gives no other.
 func (p *pair) completesName(i int) bool {
 	next := p.head.at(i + 1)
-	if !next.Joined() || !next.Capitalised() || !p.inBody[next.Key] && !next.Is(italian.Function) {
+	if p.placeAt(i) != nil || !next.Joined() || !next.Capitalised() || !p.inBody[next.Key] && !next.Is(italian.Function) {
 		return false
 	}
 	for j, t := range p.body.tokens {

@@ -10,7 +10,7 @@ import (
 // breaks reports whether a new clause starts at token i.
 func (p *passage) breaks(i int) bool {
 	t := p.at(i)
-	return t.Is(italian.Connective) || !t.Joined() && strings.ContainsAny(t.Gap, ".,;:!?()–—|\n") && !(t.Numeric() && len(t.Gap) == 1) || t.Gap == " - "
+	return t.Is(italian.Connective) || !t.Joined() && strings.ContainsAny(t.Gap, ".,;:!?()–—|\n") && (!t.Numeric() || len(t.Gap) > 1) || t.Gap == " - "
 }
 
 // around returns the nearest token of a class within reach of token i and, if

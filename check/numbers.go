@@ -29,7 +29,10 @@ func (p *pair) numbers() (faults []fault) {
 	for _, c := range claims[:min(len(claims), maxSearches)] {
 		rival, certain := p.rival(c, figures)
 		weak := rival == nil || c.Form == italian.Pair || !certain && p.likeness(c.First, rival.First) < closeLikeness
-		if p.supported(c, figures, rival, certain) || p.isDerived(c, figures, certain) || weak && isReckoned(c, figures) || p.isToday(c) {
+		if p.supported(c, figures, rival, certain) || p.isDerived(c, figures, certain) || weak && isReckoned(c, figures) {
+			continue
+		}
+		if p.head.isToday(c) && !slices.ContainsFunc(figures, p.body.isToday) { // articles rarely date themselves
 			continue
 		}
 		at := extent{c.Start, c.End}
@@ -129,7 +132,7 @@ func (p *pair) rival(c amount, figures []amount) (rival *amount, certain bool) {
 			continue
 		}
 		counts := p.counts(c, f)
-		if f.Weak && f.Form != italian.Ordinal && !(counts && isCasualty(c.Noun)) {
+		if f.Weak && f.Form != italian.Ordinal && (!counts || !isCasualty(c.Noun)) {
 			continue
 		}
 		if !counts && (p.headFigures[meaning(f)] || c.Size == italian.Year && p.head.isDuration(c) != p.body.isDuration(f)) {

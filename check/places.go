@@ -10,7 +10,8 @@ import (
 // code such as A1, and the article has no other in its stead. A local story takes its town for granted.
 func (p *pair) isSetting(h int) bool {
 	if p.placeAt(h) != nil {
-		return !p.hasOtherPlace(h, 0.2*closeLikeness)
+		surname := knownNames()[p.head.at(h-1).Key] == "given" && p.head.tokens[h].Joined()
+		return !surname && !p.hasOtherPlace(h, 0.2*closeLikeness)
 	}
 	return len(p.head.tokens[h].Key) <= 2 && !slices.ContainsFunc(p.body.tokens, func(t italian.Token) bool {
 		return len(t.Key) <= 3 && t.AllCapitals() && !t.Is(italian.Function) && !p.inBody[t.Key]
