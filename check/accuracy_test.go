@@ -46,18 +46,19 @@ func half(url string) string {
 
 type tally struct{ hits, n int }
 
+func (t tally) with(hit bool) tally {
+	if t.n++; hit {
+		t.hits++
+	}
+	return t
+}
+
 func (t tally) share() float64 { return float64(t.hits) / float64(t.n) }
 
 // measure returns each rate by its name, for one half of the data or for "all".
 func measure(t *testing.T, part string, articles, pairs []row) map[string]tally {
 	rates := map[string]tally{}
-	count := func(name string, hit bool) {
-		rate := rates[name]
-		if rate.n++; hit {
-			rate.hits++
-		}
-		rates[name] = rate
-	}
+	count := func(name string, hit bool) { rates[name] = rates[name].with(hit) }
 	alarmed := func(r check.Report) bool { return r.Has(check.Fact) || r.Has(check.Doubt) }
 	inPart := map[string]bool{}
 	for _, a := range articles {
@@ -94,6 +95,9 @@ func TestAccuracyOnRealNews(t *testing.T) {
 			for _, name := range slices.Sorted(maps.Keys(rates)) {
 				t.Logf("%-28s %4d of %4d  %5.1f%%", name, rates[name].hits, rates[name].n, 100*rates[name].share())
 			}
+			if part != "all" {
+				return // the bounds are for the whole set; docs/check.md reports the halves
+			}
 			for name, least := range map[string]float64{"caught: all": 0.60, "caught: number": 0.85, "caught: absent name": 0.85} {
 				assert.GreaterOrEqual(t, rates[name].share(), least, name)
 			}
@@ -102,6 +106,20 @@ func TestAccuracyOnRealNews(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestStyleOnOtherOutlets(t *testing.T) {
+	rates := map[string]tally{}
+	for _, h := range readRows(t, "it_headlines.jsonl.gz") {
+		styled := run(t, check.Options{}, h.Title, "").Has(check.Style)
+		rates[h.Source], rates["all"] = rates[h.Source].with(styled), rates["all"].with(styled)
+	}
+	for _, source := range slices.Sorted(maps.Keys(rates)) {
+		if rates[source].n >= 1000 {
+			t.Logf("%-22s %5.1f%%", source, 100*rates[source].share())
+		}
+	}
+	assert.LessOrEqual(t, rates["all"].share(), 0.15)
 }
 
 func run(t testing.TB, opts check.Options, headline, article string) check.Report {

@@ -138,6 +138,8 @@ func (p *pair) mayBeImplied(c amount, figures []amount) bool {
 		// The year of an edition, as in "Sanremo 2024", unless the article knows of a later one.
 		edition := !p.head.at(c.First - 1).Is(italian.Function)
 		return edition && c.Value >= 2000 && !slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Value > c.Value })
+	case isCasualty(c.Noun) && !p.hasCasualties():
+		return false
 	case c.Form == italian.Ratio:
 		return isPerson(c) && c.Other < 4
 	case c.Size == italian.Year && p.head.isDuration(c): // from a year to now

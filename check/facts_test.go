@@ -75,6 +75,7 @@ func TestNumbers(t *testing.T) {
 		{"Si apre la XXI edizione.", "Al via la ventunesima edizione", "Al via la 25esima edizione", "25esima"},
 		{"Il termometro tocca i 38°C.", "Termometro a 38 gradi", "Termometro a 42 gradi", "42"},
 		{"La spesa sarà tra 2 e 3 milioni.", "Spesa di almeno 2 milioni", "Spesa di 8 milioni", "8 milioni"},
+		{"Dopo tre anni riaprono tre reparti.", "Riaprono 3 reparti", "Riapertura con 3 morti", "3"},
 		{"La fabbrica riapre.", "Sei pronto? La fabbrica riapre per la prima volta", "La fabbrica riapre con 80 assunzioni", "80"},
 	})
 }

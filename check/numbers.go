@@ -48,6 +48,14 @@ func (p *pair) numbers() (faults []fault) {
 	return faults
 }
 
+// hasCasualties reports whether the article tells of anyone dead or hurt.
+func (p *pair) hasCasualties() bool {
+	if p.casualties == nil {
+		p.casualties = new(slices.ContainsFunc(p.body.tokens, func(t italian.Token) bool { return isCasualty(italian.Root(t.Key)) }))
+	}
+	return *p.casualties
+}
+
 // isBackground reports whether an amount is of a sort that headlines add from general knowledge: a date, a span of time, a label.
 func isBackground(c amount) bool {
 	return c.Form != italian.Cardinal && c.Form != italian.Ratio || c.Unit == italian.Time || c.Unit == "" && c.Noun == "" && c.Value < 1000
@@ -175,6 +183,7 @@ func (p *pair) supported(c amount, figures []amount, rival *amount, contradicted
 		// The same figure may stand for something else. That matters when the article has another for this.
 		switch fits := commensurate(c, f); {
 		case c.Form == italian.Pair && (f.Form != c.Form || !agrees(c, f)):
+		case isCasualty(c.Noun) && (f.Unit != "" || f.Noun != "" && !isPerson(f) && !p.counts(c, f) && !p.hasCasualties()):
 		case fits && (p.counts(c, f) || rival == nil && !(f.Weak && c.Value > 2)):
 			return true
 		case fits && !contradicted && (c.Noun == "" || f.Noun == "" || c.Base() == f.Base()) && (c.Base() == f.Base() || p.likeness(c.First, f.First) > 0):

@@ -22,6 +22,7 @@ type pair struct {
 
 	// Worked out when first needed.
 	headFigures map[amount]bool // the meanings of the headline's amounts
+	casualties  *bool
 	sentences   []text.Sentence
 	mentioned   map[*gazetteer]map[*entity]bool
 	centre      int   // the headline token that distances are from

@@ -27,12 +27,12 @@ func DefaultThresholds() Thresholds {
 }
 
 const (
-	minTitles = 20   // fewer say nothing of a house style
+	minTitles = 10   // fewer say nothing of a house style
 	rare      = 0.03 // what an outlet does in no more than this share of its titles is not its style
 )
 
 // LearnThresholds returns the strictest thresholds at which each style
-// finding fires on at most 3% of an outlet's own titles. It needs 20 titles.
+// finding fires on at most 3% of an outlet's own titles. It needs 10 titles.
 func LearnThresholds(titles iter.Seq[string]) (Thresholds, error) {
 	var lengths, keywords, bare []int
 	capitals, hype := 0, 0

@@ -68,5 +68,5 @@ func TestLearnThresholds(t *testing.T) {
 	assert.Empty(t, kinds(run(t, learn("Incredibile, il museo riapre!"), "Clamoroso al museo", "")))
 
 	_, err := check.LearnThresholds(slices.Values([]string{plain, " "}))
-	assert.EqualError(t, err, "too few titles to learn a style from: found 1, need 20")
+	assert.EqualError(t, err, "too few titles to learn a style from: found 1, need 10")
 }

@@ -64,7 +64,7 @@ func TestCheckAliasesAndStyle(t *testing.T) {
 	assert.NotContains(t, succeed(t, "check", mapped, "--column", "title=occhiello", "--style-from", mapped), "style/colon")
 	assert.NotContains(t, succeed(t, "check", mapped, "--column", "title=occhiello", "--style-from", style), "style/colon")
 
-	refuse(t, "too few titles", append(labelled, "--style-from", newsFile)...)
+	refuse(t, "too few titles", append(labelled, "--style-from", tempFile(t, "few.csv", "titolo\nRiapre il museo\n"))...)
 	refuse(t, "titles.csv", append(labelled, "--style-from", style, "--out", style)...)
 	refuse(t, "aliases.txt: line 1", append(labelled, "--aliases", tempFile(t, "aliases.txt", "Zarina"))...)
 	refuse(t, "choose among number, name", append(labelled, "--ignore", "numbers")...)
