@@ -10,14 +10,14 @@ import (
 // breaks reports whether a new clause starts at token i.
 func (p *passage) breaks(i int) bool {
 	t := p.at(i)
-	return t.Is(italian.Connective) || !t.Joined() && strings.ContainsAny(t.Gap, ".,;:!?()–—|\n") && (!t.Numeric() || len(t.Gap) > 1) || t.Gap == " - "
+	return t.Is(italian.Connective) || !t.Joined() && strings.ContainsAny(t.Gap, ".…,;:!?()–—|\n") && (!t.Numeric() || len(t.Gap) > 1) || t.Gap == " - "
 }
 
 // around returns the nearest token of a class within reach of token i and, if
 // inClause, in its clause; else in its sentence. It looks back, then ahead.
 func (p *passage) around(i, back, ahead int, inClause bool, is func(j int) bool) (int, bool) {
 	stops := func(j int) bool {
-		return inClause && p.breaks(j) || p.at(j).Gap != " " && strings.ContainsAny(p.at(j).Gap, ".!?\n") && !p.at(j).Numeric()
+		return inClause && p.breaks(j) || p.at(j).Gap != " " && strings.ContainsAny(p.at(j).Gap, ".…!?\n") && !p.at(j).Numeric()
 	}
 	for j := i; j >= max(0, i-back); j-- {
 		if is(j) {
