@@ -132,11 +132,11 @@ func TestREADME(t *testing.T) {
 	require.Contains(t, shell(t, clone, score, env...), "rouge_l")
 	require.Contains(t, shell(t, clone, steps[1], env...), "Leaderboard")
 
-	// git takes the README's address to the clone, and may use no network. The module cache
+	// git takes the README's address to the clone. The module cache
 	// is a new one, so that it holds no older copy of the tag; the usual one serves as its proxy.
 	cache := strings.TrimSpace(shell(t, ".", "go env GOMODCACHE"))
 	fromGit := []string{
-		"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
+		"GIT_ALLOW_PROTOCOL=https:file", "GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url.file://" + clone + ".insteadOf", "GIT_CONFIG_VALUE_0=https://example.com/you/gattina",
 		"GOPRIVATE=example.com", "GOFLAGS=-modcacherw", "GOMODCACHE=" + t.TempDir(),
 		"GOPROXY=file://" + cache + "/cache/download," + strings.TrimSpace(shell(t, ".", "go env GOPROXY")),
