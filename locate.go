@@ -43,6 +43,7 @@ type source struct {
 	metric    Metric
 	name      string // for the signature
 	folder    string // empty for an embedded head
+	isEncoder bool   // the folder holds a sentence encoder, which SBERT and HA can share
 	encoder   string // the folder of the encoder that a head reads, if any
 	tokenizer string // the folder of the tokenizer, if the model has none
 }
@@ -75,8 +76,8 @@ func newLocator(ctx context.Context, opts Options) *locator {
 func (l *locator) locateAll() (sources []source, err error) {
 	metrics := slices.DeleteFunc([]Metric{SBERT, HA, NS}, func(m Metric) bool { return !l.opts.needs(m) })
 	for _, m := range metrics { // a mistyped path should not wait for a download
-		if reference := l.opts.replacement(m); isPath(reference) && !isFolder(reference) {
-			return nil, fmt.Errorf("%s: there is no folder %s", m, reference)
+		if err := checkPath(l.opts.replacement(m)); err != nil {
+			return nil, fmt.Errorf("%s: %w", m, err)
 		}
 	}
 	for _, m := range metrics {
@@ -99,7 +100,7 @@ func (l *locator) locate(m Metric) (s source, err error) {
 		return s, err
 	}
 
-	s = source{metric: m, name: "folder"} // a path would differ between machines
+	s = source{metric: m, name: "folder", isEncoder: m == SBERT} // a path would differ between machines
 	if !isFolder(reference) {
 		s.name, _, _ = strings.Cut(reference, "@")
 	}
@@ -114,6 +115,8 @@ func (l *locator) locate(m Metric) (s source, err error) {
 		if err != nil {
 			err = fmt.Errorf("the head in %s needs the encoder that it was fitted to (if that has moved, give it as --sbert): %w", s.folder, err)
 		}
+	case m == HA:
+		s.isEncoder = !info.Head
 	case err == nil && m == NS && !info.Head && l.borrowsTokenizer(s):
 		s.tokenizer, err = l.fetch(hub.Model{ID: paperTokenizer, TokenizerOnly: true})
 	}
@@ -153,8 +156,11 @@ func (l *locator) folder(reference string) (string, error) {
 	if folder := cmp.Or(l.fetched[reference], reference); isFolder(folder) {
 		return filepath.Abs(folder)
 	}
+	if err := checkPath(reference); err != nil {
+		return "", err
+	}
 	m, err := hub.Parse(reference)
-	if err != nil || isPath(reference) {
+	if err != nil {
 		return "", fmt.Errorf("%s is neither a folder nor a model id such as owner/name@revision", reference)
 	}
 	if m.String() == compactEncoder {
@@ -171,8 +177,15 @@ func (l *locator) folder(reference string) (string, error) {
 	return filepath.Abs(folder)
 }
 
-func isPath(reference string) bool {
-	return filepath.IsAbs(reference) || strings.HasPrefix(reference, ".")
+// checkPath refuses a reference that is surely meant as a path and is no folder, so the hub never hears of it.
+func checkPath(reference string) error {
+	switch info, err := os.Stat(reference); {
+	case err == nil && !info.IsDir():
+		return fmt.Errorf("%s is a file; give the model's folder, such as %s", reference, filepath.Dir(reference))
+	case err != nil && (filepath.IsAbs(reference) || strings.HasPrefix(reference, ".")):
+		return fmt.Errorf("there is no folder %s", reference)
+	}
+	return nil
 }
 
 func isFolder(path string) bool {

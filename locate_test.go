@@ -26,8 +26,8 @@ func offline(t *testing.T) {
 	t.Setenv("HF_HUB_OFFLINE", "1")
 }
 
-// serveHub serves tiny models under the paper's ids, to an empty cache.
-func serveHub(t *testing.T) {
+// serveHub serves tiny models under the paper's ids, to an empty cache. It returns the folders by address, to add to.
+func serveHub(t *testing.T) map[string]string {
 	folders := map[string]string{
 		"/nickprock/sentence-bert-base-italian-xxl-uncased/resolve/main": testmodels.Folder(t, "paper-sbert"),
 		"/mrinaldi/gattina-ha-classifier-cossim-ffpt/resolve/main":       testmodels.Folder(t, "paper-ha"),
@@ -56,6 +56,7 @@ func serveHub(t *testing.T) {
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	t.Setenv("HF_HUB_OFFLINE", "")
 	t.Setenv("HF_TOKEN", "")
+	return folders
 }
 
 func TestPaperProfileFromTheHubAndFromAModelDir(t *testing.T) {
@@ -108,6 +109,7 @@ func TestBadModels(t *testing.T) {
 	offline(t)
 	for want, opts := range map[string]gattina.Options{
 		"ha: there is no folder ./my-head":   {HA: "./my-head"},
+		"ns: examples/news.jsonl is a file":  {NS: "examples/news.jsonl"},
 		"neither a folder nor a model id":    {SBERT: "models/it/encoder"},
 		"ns: " + testmodels.Folder(t, "f16"): {Profile: gattina.Builtin, NS: testmodels.Folder(t, "f16")},
 	} {
@@ -164,4 +166,22 @@ func TestPullFetchesAHeadsEncoder(t *testing.T) {
 	require.NoError(t, err)
 	offline(t)
 	assert.Contains(t, score(t, open(t, opts), museum)[0].Scores, gattina.NS)
+}
+
+func TestAHeadLoadsByItsHubID(t *testing.T) {
+	served := serveHub(t)
+	folder := writeHead(t, gattina.Options{SBERT: "newsroom/encoder@v2"})
+	served["/newsroom/style/resolve/main"] = folder
+	naturalness := func(ns, modelDir string) float64 {
+		return score(t, open(t, gattina.Options{Metrics: metrics("ns"), NS: ns, ModelDir: modelDir}), museum)[0].Scores[gattina.NS]
+	}
+	want, exported := naturalness(folder, ""), t.TempDir()
+	assert.Equal(t, want, naturalness("newsroom/style", ""))
+
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	assert.Equal(t, want, naturalness("newsroom/style", ""))
+	_, err := gattina.Pull(t.Context(), gattina.Options{Metrics: metrics("ns"), NS: "newsroom/style", ModelDir: exported})
+	require.NoError(t, err)
+	offline(t)
+	assert.Equal(t, want, naturalness("newsroom/style", exported))
 }

@@ -74,11 +74,14 @@ func (m *models) add(s source, profile Profile) error {
 }
 
 func (m *models) open(s source, profile Profile) (model, error) {
-	if s.metric == SBERT {
+	opts := classifier.Options{Options: m.running, Tokenizer: s.tokenizer}
+	if s.isEncoder {
 		encoder, err := m.encoder(s.folder)
+		if s.metric == HA {
+			return fit{classifier.CosineHA(encoder, opts)}, err
+		}
 		return similarity{encoder, m.running.Pool}, err
 	}
-	opts := classifier.Options{Options: m.running, Tokenizer: s.tokenizer}
 	if s.encoder != "" {
 		var err error
 		if opts.Encoder, err = m.encoder(s.encoder); err != nil {

@@ -184,3 +184,10 @@ func TestCompact(t *testing.T) {
 	offline(t)
 	assert.Equal(t, results[0].Scores, score(t, open(t, gattina.Options{SBERT: folders[0]}), museum)[0].Scores, "a copy serves the heads too")
 }
+
+func TestOneFolderForSBERTAndHAIsLoadedOnce(t *testing.T) {
+	folder := testmodels.Folder(t, "bert")
+	loads, runs := countRuns(t, gattina.Options{Metrics: metrics("sbert ha"), SBERT: folder, HA: folder})
+	assert.Equal(t, 1, loads)
+	assert.Equal(t, 10+1+1, runs, "the headlines, the reference and the article")
+}

@@ -75,8 +75,11 @@ func OpenHA(folder string, opts Options) (*HA, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newHA(biEncoder{model, opts.Pool}), nil
+	return CosineHA(model, opts), nil
 }
+
+// CosineHA is [OpenHA] for a sentence encoder that is open already. Closing the HA closes it.
+func CosineHA(encoder *sbert.Model, opts Options) *HA { return newHA(biEncoder{encoder, opts.pool()}) }
 
 func loadHA(name, file string, opts Options) (*HA, error) {
 	f, err := load(name, file, head.HA, opts)

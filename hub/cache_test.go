@@ -39,6 +39,7 @@ func TestOtherShapesOfRepository(t *testing.T) {
 		{want: files{"config.json": "{}", "pytorch_model.bin": "pickle"}},
 		{want: files{"modules.json": `[{"path": "0_BERT", "type": "x.Transformer"}]`, "0_BERT/config.json": "{}", "0_BERT/" + weightsFile: "w"}},
 		{want: files{"modules.json": `[{"path": "2", "type": "x.Dense"}]`, "2/config.json": "{}", "2/pytorch_model.bin": "d", "config.json": "{}", weightsFile: "w"}},
+		{want: files{"gattina.head": "head"}, unread: files{"README.md": ""}},
 		{true, files{"vocab.txt": "[UNK]", "tokenizer_config.json": "{}"}, files{weightsFile: "w"}},
 	} {
 		newMock(t).commits[first] = files{}.with(c.want).with(c.unread)

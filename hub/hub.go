@@ -90,7 +90,8 @@ func (m Model) validate() error {
 	return nil
 }
 
-// Fetch returns a folder that holds the model's files.
+// Fetch returns a folder that holds the model's files: those of a transformer,
+// or a head that package train wrote.
 func Fetch(ctx context.Context, m Model, opts Options) (folder string, err error) {
 	s, err := fetch(ctx, m, opts, readEnvironment())
 	if err != nil {

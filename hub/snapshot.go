@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gattina/internal/checksum"
+	"gattina/internal/head"
 	"gattina/internal/tokenizer"
 	"gattina/internal/weights"
 )
@@ -47,6 +48,18 @@ func (s *snapshot) gather(m Model) error {
 	if m.Pin != nil {
 		return s.gatherPinned(m.Pin)
 	}
+	lack := s.gatherTransformer(m)
+	if m.TokenizerOnly || !errors.Is(lack, errIncomplete) {
+		return lack
+	}
+	// Asked for only now, or no model that Python cached would look complete.
+	if found, err := s.want("", head.FileName); found || err != nil {
+		return err
+	}
+	return lack
+}
+
+func (s *snapshot) gatherTransformer(m Model) error {
 	root := ""
 	if !m.TokenizerOnly {
 		var err error
