@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -172,5 +173,24 @@ func TestGate(t *testing.T) {
 	for _, bad := range []string{"", "ha", "ha=NaN", "ha=0,5", "luck=1", "ha=1,ha=0"} {
 		_, err := benchmark.ParseGate(bad)
 		assert.Error(t, err, bad)
+	}
+}
+
+func TestStoredRefusesADamagedScore(t *testing.T) {
+	stored := func(cell string) (gattina.Result, error) {
+		table := "candidate;format;article_key;judged;rouge_l;ha;voto;notes;signature\na;1;k;a;0,5;" + cell + ";7;;s\n"
+		rows, err := dataset.ReadAll(dataset.Options{Stdin: strings.NewReader(table)}, "-")
+		require.NoError(t, err)
+		return benchmark.Stored(rows[0])
+	}
+	for _, cell := range []string{"5.714.285", "57%", "#VALORE!", "NaN", "571"} {
+		_, err := stored(cell)
+		assert.ErrorContains(t, err, "stdin:2: ha is ")
+		assert.ErrorContains(t, err, cell)
+	}
+	for _, absent := range []string{"", " ", "NA"} {
+		result, err := stored(absent)
+		require.NoError(t, err)
+		assert.Equal(t, map[gattina.Metric]float64{gattina.RougeL: 0.5}, result.Scores)
 	}
 }

@@ -130,7 +130,7 @@ func ParseGate(s string) (Gate, error) {
 		if err != nil || math.IsNaN(bound) || math.IsInf(bound, 0) {
 			return nil, fmt.Errorf("%q is not a metric and a number, as in ha=0.5,ns=0.3", part)
 		}
-		metric, err := gattina.ParseMetric(strings.TrimSpace(name))
+		metric, err := gattina.ParseMetric(name)
 		if err != nil {
 			return nil, err
 		}

@@ -134,7 +134,7 @@ func gatherScores(fields Fields) Fields {
 	}
 	var scores, others Fields
 	for _, field := range fields[from:to] {
-		cell := strings.Replace(asText(field.Value), ",", ".", 1) // an Italian spreadsheet saves 0,5
+		cell := strings.Replace(strings.TrimSpace(asText(field.Value)), ",", ".", 1) // an Italian spreadsheet saves 0,5
 		if isNumber(cell) {
 			scores = append(scores, Field{field.Name, json.RawMessage(cell)})
 		} else if cell != "" {
