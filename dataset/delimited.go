@@ -50,7 +50,10 @@ func delimited(r *bufio.Reader, opts Options) iter.Seq2[Record, error] {
 					yield(record, record.Bad)
 					return
 				}
-				t = &table{header: cells, csv: true}
+				// With no known column, that is the fault to report, and not a row's count of cells.
+				search := newHeaderSearch(opts)
+				search.consider(cells)
+				t = &table{header: cells, csv: search.names > 0}
 			} else if !t.yield(record, yield) {
 				return
 			}

@@ -122,6 +122,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"":                                 "stdin: the file has no rows",
 		"title,text\n":                     "stdin: the file has no rows",
 		"nome,corpo\na,b\n":                `stdin:2: no headline column (found "nome", "corpo"); name it with --column candidate=NAME`,
+		"Ieri, a Roma, pioveva.\nOggi no.": "stdin:2: no headline column",
 		"title,Titolo\na,b\n":              `stdin:2: columns "title" and "Titolo" both hold the title`,
 		"title,candidate,headline\na,b,c":  `columns "candidate" and "headline" both hold the candidate`,
 		"title,model,output\na,gpt,b\n":    `stdin:2: the model is "gpt", but there is no candidate column`,

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,7 +41,7 @@ func (f *modelFlags) addChoice(cmd *cobra.Command) {
 func (f *modelFlags) addMetrics(cmd *cobra.Command) {
 	cmd.Flags().Var(funcFlag{parse: func(list string) error {
 		for name := range strings.SplitSeq(list, ",") {
-			metric, err := gattina.ParseMetric(strings.TrimSpace(name))
+			metric, err := gattina.ParseMetric(name)
 			if err != nil {
 				return err
 			}
@@ -94,6 +95,15 @@ func (l *lazyJudge) metrics() []gattina.Metric {
 		return nil
 	}
 	return l.judge.Metrics()
+}
+
+// remarks names the metrics that were asked for, and that the profile lacks.
+func (l *lazyJudge) remarks() []string {
+	lacking := slices.DeleteFunc(slices.Clone(l.flags.opts.Metrics), func(m gattina.Metric) bool { return slices.Contains(l.metrics(), m) })
+	if l.judge == nil || len(lacking) == 0 {
+		return nil
+	}
+	return []string{"Absent, because this profile has no encoder: " + strings.Join(asStrings(lacking), ", ") + ". Choose another profile, or add --sbert."}
 }
 
 func (l *lazyJudge) close() {

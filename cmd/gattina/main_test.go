@@ -70,3 +70,10 @@ func TestInterruptionLeavesTheOldFile(t *testing.T) {
 		feed.Close()
 	}
 }
+
+func TestProgressShowsHowMuchIsDone(t *testing.T) {
+	var screen strings.Builder
+	bar := &progress{w: &screen, label: "model", bytes: true}
+	bar.set(55_000_000, 470_641_600)
+	assert.Contains(t, screen.String(), "model 55/471 MB")
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"path"
 	"sync"
@@ -61,11 +62,23 @@ func (p *progress) update(change func()) {
 	}
 	if p.bar == nil || p.bar.GetMax64() != total {
 		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(16),
-			progressbar.OptionShowCount(), progressbar.OptionShowBytes(p.bytes), progressbar.OptionClearOnFinish(),
+			progressbar.OptionClearOnFinish(),
 			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	}
-	p.bar.Describe(clip(p.label, 20) + timeLeft(p.recent, total))
+	p.bar.Describe(clip(p.label, 20) + " " + p.count(total) + timeLeft(p.recent, total))
 	_ = p.bar.Set64(p.done)
+}
+
+// count is ours because the library's comes with a speed, which is absurd for a bar that starts late.
+func (p *progress) count(total int64) string {
+	per, unit := int64(1), ""
+	if p.bytes {
+		per, unit = 1e6, " MB"
+	}
+	if total < 0 {
+		return fmt.Sprintf("%d%s", p.done/per, unit)
+	}
+	return fmt.Sprintf("%d/%d%s", (p.done+per/2)/per, (total+per/2)/per, unit)
 }
 
 // timeLeft goes by the recent pace. The library's own estimate assumes that its bar was there from the start.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"gattina/benchmark"
@@ -88,6 +90,6 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	if out.table {
 		report.print(cmd.OutOrStdout(), judge.metrics())
 	}
-	out.say(append(report.failures(), f.in.remarks()...)...)
+	out.say(slices.Concat(judge.remarks(), report.failures(), f.in.remarks())...)
 	return f.gate.Check(&report.summary)
 }

@@ -151,3 +151,9 @@ func TestScoreJudgesMarkupAsItsText(t *testing.T) {
 	assert.Equal(t, rows[1]["article_key"], rows[0]["article_key"])
 	assert.Contains(t, rows[0]["text"], "<b>", "the stored row is as given")
 }
+
+func TestScoreSaysWhyAChosenMetricIsAbsent(t *testing.T) {
+	o := execute(t, "score", newsFile, "--profile", "builtin", "--metrics", "sbert,rouge_l,overall", "--format", "jsonl")
+	assert.Zero(t, o.status)
+	assert.Contains(t, o.stderr, "no encoder: sbert, overall.")
+}
