@@ -107,8 +107,8 @@ func load(name, file, task string, opts Options) (fitted, error) {
 		return fitted{}, fmt.Errorf("%s: the head was fitted to the weights %.12s of %s, and this encoder's are %.12s; use that encoder, or train a head on this one",
 			name, h.Encoder, h.EncoderName, hash)
 	}
-	if task == head.NS && len(h.Net.Linear) != f.encoder.Dimensions() {
-		return fitted{}, fmt.Errorf("%s: the head reads embeddings of %d numbers, and the encoder gives %d", name, len(h.Net.Linear), f.encoder.Dimensions())
+	if task == head.NS && h.Dimensions() != f.encoder.Dimensions() {
+		return fitted{}, fmt.Errorf("%s: the head reads embeddings of %d numbers, and the encoder gives %d", name, h.Dimensions(), f.encoder.Dimensions())
 	}
 	return f, nil
 }

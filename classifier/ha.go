@@ -39,16 +39,18 @@ type reading struct {
 }
 
 const (
-	cacheBytes = 32 << 20 // of readings, with their texts
-	batchBytes = 1 << 20  // of articles read at once
+	cacheBytes       = 8 << 20  // of readings, with their texts
+	windowCacheBytes = 32 << 20 // the same, with room for the windows of the longest article
+	entryBytes       = 1 << 10  // what the cache itself spends on each
+	batchBytes       = 1 << 20  // of articles read at once
 )
 
-func newHA(model haModel) *HA {
-	return &HA{model, cache.New(cacheBytes, func(article string, r reading) int {
+func newHA(model haModel, budget int) *HA {
+	return &HA{model, cache.New(budget, func(article string, r reading) int {
 		if r.article != nil {
-			return len(article) + r.article.Bytes()
+			return entryBytes + len(article) + r.article.Bytes()
 		}
-		return len(article) + 4*len(r.embedding)
+		return entryBytes + len(article) + 4*len(r.embedding)
 	})}
 }
 
@@ -79,14 +81,19 @@ func OpenHA(folder string, opts Options) (*HA, error) {
 }
 
 // CosineHA is [OpenHA] for a sentence encoder that is open already. Closing the HA closes it.
-func CosineHA(encoder *sbert.Model, opts Options) *HA { return newHA(biEncoder{encoder, opts.pool()}) }
+func CosineHA(encoder *sbert.Model, opts Options) *HA {
+	return newHA(biEncoder{encoder, opts.pool()}, cacheBytes)
+}
 
 func loadHA(name, file string, opts Options) (*HA, error) {
 	f, err := load(name, file, head.HA, opts)
 	if err != nil {
 		return nil, err
 	}
-	return newHA(haHead{f}), nil
+	if f.encoder != nil {
+		return newHA(haHead{f}, windowCacheBytes), nil
+	}
+	return newHA(haHead{f}, cacheBytes), nil
 }
 
 // Score returns the fit of each pair. A result depends on its pair alone.

@@ -3,10 +3,11 @@ package train
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
-	"gattina/classifier"
+	"gattina"
 	"gattina/internal/stats"
 )
 
@@ -23,29 +24,26 @@ type HAReport struct {
 	AUC    float64
 }
 
-// EvalHA measures a model on triplets, through a function such as [classifier.HA.Score].
-func EvalHA(ctx context.Context, score func(context.Context, []classifier.Pair) ([]classifier.Fit, error), triplets []Triplet, opts Options) (HAReport, error) {
+// EvalHA measures a scorer's HA on triplets.
+func EvalHA(ctx context.Context, scorer gattina.Scorer, triplets []Triplet, opts Options) (HAReport, error) {
 	if len(triplets) == 0 {
 		return HAReport{}, errors.New("no triplets to measure")
 	}
+	var items []gattina.Item
+	for _, t := range triplets {
+		items = append(items, gattina.Item{Headline: t.Positive, Article: t.Anchor}, gattina.Item{Headline: t.Negative, Article: t.Anchor})
+	}
+	scores, err := scoreAll(ctx, scorer, gattina.HA, items, opts)
+	if err != nil {
+		return HAReport{}, err
+	}
 	var positives, negatives []float64
 	right := 0
-	for batch := range slices.Chunk(triplets, 64) {
-		var pairs []classifier.Pair
-		for _, t := range batch {
-			pairs = append(pairs, classifier.Pair{Headline: t.Positive, Article: t.Anchor}, classifier.Pair{Headline: t.Negative, Article: t.Anchor})
+	for pair := range slices.Chunk(scores, 2) {
+		positives, negatives = append(positives, pair[0]), append(negatives, pair[1])
+		if pair[0] > pair[1] {
+			right++
 		}
-		fits, err := score(ctx, pairs)
-		if err != nil {
-			return HAReport{}, err
-		}
-		for fit := range slices.Chunk(fits, 2) {
-			positives, negatives = append(positives, fit[0].Score), append(negatives, fit[1].Score)
-			if fit[0].Score > fit[1].Score {
-				right++
-			}
-		}
-		opts.report("measuring", len(positives), len(triplets))
 	}
 	positive, negative := stats.Mean(positives).Mean, stats.Mean(negatives).Mean
 	return HAReport{stats.Proportion(right, len(triplets)), 1 - positive, 1 - negative, positive - negative, stats.AUC(positives, negatives)}, nil
@@ -64,28 +62,26 @@ type NSReport struct {
 	CalibrationError float64
 }
 
-// EvalNS measures a model on titles of both classes, through a function such as [classifier.NS.Score].
-func EvalNS(ctx context.Context, score func(context.Context, []string) ([]float64, error), titles []Title, opts Options) (NSReport, error) {
+// EvalNS measures a scorer's NS on titles of both classes.
+func EvalNS(ctx context.Context, scorer gattina.Scorer, titles []Title, opts Options) (NSReport, error) {
 	if err := needBothClasses(titles, 1); err != nil {
+		return NSReport{}, err
+	}
+	items := each(titles, func(t Title) gattina.Item { return gattina.Item{Headline: t.Text} })
+	scores, err := scoreAll(ctx, scorer, gattina.NS, items, opts)
+	if err != nil {
 		return NSReport{}, err
 	}
 	var human, generated []float64
 	var c confusion
 	var gaps [10]float64
-	for batch := range slices.Chunk(titles, 512) {
-		scores, err := score(ctx, each(batch, func(t Title) string { return t.Text }))
-		if err != nil {
-			return NSReport{}, err
+	for i, s := range scores {
+		c.add(titles[i].Generated, s < 0.5, 1)
+		if band := min(int(10*s), 9); titles[i].Generated {
+			generated, gaps[band] = append(generated, s), gaps[band]+s
+		} else {
+			human, gaps[band] = append(human, s), gaps[band]+s-1
 		}
-		for i, s := range scores {
-			c.add(batch[i].Generated, s < 0.5, 1)
-			if band := min(int(10*s), 9); batch[i].Generated {
-				generated, gaps[band] = append(generated, s), gaps[band]+s
-			} else {
-				human, gaps[band] = append(human, s), gaps[band]+s-1
-			}
-		}
-		opts.report("measuring", len(human)+len(generated), len(titles))
 	}
 	report := NSReport{
 		Accuracy:         stats.Proportion(int(c.caught+c.passed), len(titles)),
@@ -97,6 +93,24 @@ func EvalNS(ctx context.Context, score func(context.Context, []string) ([]float6
 		report.CalibrationError += math.Abs(gap) / float64(len(titles))
 	}
 	return report, nil
+}
+
+func scoreAll(ctx context.Context, scorer gattina.Scorer, metric gattina.Metric, items []gattina.Item, opts Options) (scores []float64, err error) {
+	for batch := range slices.Chunk(items, 128) {
+		results, err := scorer.Score(ctx, batch...)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range results {
+			score, present := r.Scores[metric]
+			if !present {
+				return nil, fmt.Errorf("the scorer gave no %s for %.80q", metric, items[len(scores)].Headline)
+			}
+			scores = append(scores, score)
+		}
+		opts.report("measuring", len(scores), len(items))
+	}
+	return scores, nil
 }
 
 // meanShare averages two independent shares, and joins their intervals as Newcombe does.

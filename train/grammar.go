@@ -43,7 +43,7 @@ func FitGrammar(ctx context.Context, italian, foreign []string, opts Options) (*
 	for _, s := range foreign {
 		add(s, false, 1)
 	}
-	steps := 50
+	const steps = 50
 	model := logistic{cells: 1 << 19, penalty: 4e-7}
 	params, err := model.fit(ctx, examples, func(step int, _ []float64) bool {
 		opts.report("fitting the grammar", step, steps)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gattina/internal/head"
 	"gattina/internal/tfidf"
@@ -16,18 +17,19 @@ const minArticles = 40
 // FitHA fits a head by a triplet loss: an article's title must beat the titles
 // of its nearest articles, by words and by embedding. A second term puts
 // fitting titles above 0.5 and the others below. The head also learns to mark
-// down lists of keywords and copied sentences. Articles under 350 characters
-// are dropped.
+// down lists of keywords and copied sentences. Articles under 350 characters,
+// or with no title, only tell it which words are common.
 func FitHA(ctx context.Context, articles []Article, opts Options) (*Head, error) {
+	all := articles
 	articles = usable(articles)
 	if len(articles) < minArticles {
-		return nil, fmt.Errorf("too little data: %d articles with a title and at least %d characters; HA needs %d", len(articles), minCharacters, minArticles)
+		return nil, fmt.Errorf("%w: %d articles with a title and at least %d characters; HA needs %d", ErrTooLittle, len(articles), minCharacters, minArticles)
 	}
 	h, err := opts.blank(head.HA)
 	if err != nil {
 		return nil, err
 	}
-	h.Words = commonness(articles)
+	h.Commonness = commonness(all)
 	a := archive{Options: opts, head: h, random: opts.random()}
 	a.articles = shuffled(a.random, articles)
 	if err := a.findRivals(ctx); err != nil {
@@ -42,11 +44,17 @@ func FitHA(ctx context.Context, articles []Article, opts Options) (*Head, error)
 		}
 		opts.report("reading articles", last, len(articles))
 	}
-	if h.Net, err = fitNet(ctx, "fitting", a.fit, 6, 1e-3, opts); err != nil {
+	if h.Match, err = fitNet(ctx, "fitting", a.fit, 6, 1e-3, opts); err != nil {
 		return nil, err
 	}
 	if h.Tricks, err = fitNet(ctx, "learning tricks", a.tricks, 10, 3e-5, opts); err != nil {
 		return nil, err
+	}
+	if opts.Encoder != nil {
+		if h.Reworded, err = fitNet(ctx, "learning paraphrases", a.rewordings, 4, 2e-3, opts); err != nil {
+			return nil, err
+		}
+		h.Reworded.Bias-- // only a clear paraphrase is raised
 	}
 	h.Tricks.Bias += 1.5 // a real title gets the benefit of the doubt
 	return &Head{h}, nil
@@ -62,7 +70,7 @@ type archive struct {
 	rivals   [][]int     // each article's nearest others
 	keywords [][]string
 
-	fit, tricks []contest // for each of the nets
+	fit, tricks, rewordings []contest // for each of the nets
 }
 
 func (a *archive) findRivals(ctx context.Context) (err error) {
@@ -76,7 +84,7 @@ func (a *archive) findRivals(ctx context.Context) (err error) {
 			return err
 		}
 		if note(i, row, 3); len(a.rivals[i]) == 0 {
-			return fmt.Errorf("too little data: every article repeats the title or the text of %q", a.articles[i].Title)
+			return fmt.Errorf("%w: every article repeats the title or the text of %q", ErrTooLittle, a.articles[i].Title)
 		}
 		a.keywords = append(a.keywords, corpus.Keywords(i, 5+a.random.IntN(8)))
 		a.report("comparing words", i+1, len(a.articles))
@@ -134,6 +142,26 @@ func (a *archive) title(i int) headline {
 	return headline{head.NewHeadline(a.articles[i].Title), a.titles[i]}
 }
 
+// reworded imitates a paraphrase of title i, which archives lack: most of its
+// words give way to those of other titles, and its embedding drifts a little.
+func (a *archive) reworded(i int) headline {
+	common := func(word string) bool { return len(word) > 3 && word == strings.ToLower(word) && word[0] > '9' }
+	var words, spare []string
+	other := 0
+	for range 6 {
+		other = a.random.IntN(len(a.articles))
+		spare = append(spare, slices.DeleteFunc(strings.Fields(a.articles[other].Title), func(word string) bool { return !common(word) })...)
+	}
+	for word := range strings.FieldsSeq(a.articles[i].Title) {
+		if len(spare) > 0 && (len(word) > 3 || word[0] <= '9') && a.random.IntN(8) > 0 {
+			word, spare = spare[0], spare[1:]
+		}
+		words = append(words, word)
+	}
+	embedding := head.UnitSum(a.titles[i], a.titles[i], a.titles[other])
+	return headline{head.NewHeadline(capitalise(strings.Join(words, " "))), embedding}
+}
+
 // addArticle says which headlines of article i should beat which, and on which side of the boundary they belong.
 func (a *archive) addArticle(i int, article *head.Article, fitting []headline, weight float64) {
 	features := func(h headline) head.Features { return a.head.Features(h.words, h.embedding, article) }
@@ -150,17 +178,24 @@ func (a *archive) addArticle(i int, article *head.Article, fitting []headline, w
 		if n > 0 {
 			share = 0.2 / float64(len(fitting)-1)
 		}
-		fit(title.Fit, boundary, share)
+		fit(title.Match, boundary, share)
 		trick(title.Tricks, boundary, 3*share)
 	}
 	own := features(fitting[0])
 	for _, rival := range rivals {
-		fit(own.Fit, rival.Fit, 4*perRival)
-		fit(boundary, rival.Fit, 0.7*perRival)
+		fit(own.Match, rival.Match, 3*perRival)
+		fit(boundary, rival.Match, 0.7*perRival)
 	}
 	trick(rivals[0].Tricks, boundary, 1)
-	stranger := (i + 1 + a.random.IntN(len(a.articles)-1)) % len(a.articles)
-	fit(boundary, features(a.title(stranger)).Fit, 0.5)
+	stranger := features(a.title((i + 1 + a.random.IntN(len(a.articles)-1)) % len(a.articles)))
+	fit(boundary, stranger.Match, 0.5)
+	if a.Encoder != nil {
+		a.rewordings = append(a.rewordings,
+			contest{features(a.reworded(i)).Match, boundary, weight},
+			contest{own.Match, boundary, weight * 0.5},
+			contest{boundary, rivals[0].Match, weight * 0.5},
+			contest{boundary, stranger.Match, weight})
+	}
 	for _, s := range tricks(a.random, a.articles[i], a.keywords[i]) {
 		trick(boundary, features(headline{head.NewHeadline(s), a.titles[i]}).Tricks, 0.15)
 	}

@@ -24,13 +24,19 @@ type logistic struct {
 	penalty           float64 // L2, against a loss whose weights sum to 1
 }
 
+// embeddingScale holds the embedding's weights back. It tells mostly of the
+// topic, which does not carry over to new data, and it has rounding noise.
+const embeddingScale = 0.3
+
+func (m logistic) size() int { return m.cells + m.dimensions + 1 }
+
 func (m logistic) logit(params []float64, e example) (sum float64) {
 	for _, f := range e.features {
 		sum += params[int(f)&(m.cells-1)]
 	}
 	sum *= head.FeatureValue(len(e.features))
 	for i, x := range e.embedding {
-		sum += params[m.cells+i] * float64(x)
+		sum += params[m.cells+i] * embeddingScale * float64(x)
 	}
 	return sum + params[len(params)-1]
 }
@@ -54,7 +60,7 @@ func (m logistic) loss(gradient, params []float64, examples []example) float64 {
 			gradient[int(f)&(m.cells-1)] += perFeature
 		}
 		for i, x := range e.embedding {
-			gradient[m.cells+i] += slope * float64(x)
+			gradient[m.cells+i] += slope * embeddingScale * float64(x)
 		}
 		gradient[bias] += slope
 	}
@@ -63,7 +69,7 @@ func (m logistic) loss(gradient, params []float64, examples []example) float64 {
 
 // fit runs L-BFGS for as long as goOn, which sees the parameters after each step, asks for more.
 func (m logistic) fit(ctx context.Context, examples []example, goOn func(step int, params []float64) bool) ([]float64, error) {
-	gradient := make([]float64, m.cells+m.dimensions+1)
+	gradient := make([]float64, m.size())
 	problem := optimize.Problem{
 		// gonum asks for the gradient at a point just after the value there.
 		Func:   func(params []float64) float64 { return m.loss(gradient, params, examples) },
@@ -94,4 +100,9 @@ func (s *stopper) Converged(at *optimize.Location) optimize.Status {
 
 func (m logistic) table(params []float64) head.Table {
 	return head.NewTable(head.Narrow(params[:m.cells]), float32(params[len(params)-1]))
+}
+
+func (m logistic) expert(params []float64) head.Expert {
+	meaning := floats.ScaleTo(make([]float64, m.dimensions), embeddingScale, params[m.cells:][:m.dimensions])
+	return head.Expert{Style: m.table(params), Meaning: head.Narrow(meaning)}
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -21,22 +22,26 @@ type Article struct {
 	Title, Text string
 	// Others are more headlines that fit it, such as faithful ones by an LLM. They teach HA to accept rewording.
 	Others []string
+	// Key names the article, so that a split keeps its versions on one side. Empty means the text itself.
+	Key string
 }
 
+func (a Article) key() string { return cmp.Or(a.Key, a.Text) }
+
 // A Triplet is an article, its own title, and the title of a similar article.
-type Triplet struct {
-	Anchor   string `json:"anchor"`
-	Positive string `json:"positive"`
-	Negative string `json:"negative"`
-}
+type Triplet struct{ Anchor, Positive, Negative string }
 
 const (
 	minCharacters = 350      // of an article, in the paper's recipe
 	sameArticle   = 1 - 1e-4 // a cosine of 1, but for rounding
 )
 
+// usable prepares the articles as the scorer will, and drops those that the recipe does.
 func usable(articles []Article) []Article {
-	return slices.DeleteFunc(slices.Clone(articles), func(a Article) bool {
+	prepared := each(articles, func(a Article) Article {
+		return Article{text.Headline(a.Title), text.Article(a.Text), each(a.Others, text.Headline), a.Key}
+	})
+	return slices.DeleteFunc(prepared, func(a Article) bool {
 		return utf8.RuneCountInString(a.Text) < minCharacters || !text.HasWords(a.Text) || !text.HasWords(a.Title)
 	})
 }
@@ -68,13 +73,13 @@ func Triplets(ctx context.Context, articles []Article, opts Options) ([]Triplet,
 		return nil, err
 	}
 	if len(triplets) == 0 {
-		return nil, fmt.Errorf("too little data: a triplet needs two different articles with a title and at least %d characters", minCharacters)
+		return nil, fmt.Errorf("%w: a triplet needs two different articles with a title and at least %d characters", ErrTooLittle, minCharacters)
 	}
 	return triplets, nil
 }
 
 func differ(a, b Article, cosine float32) bool {
-	return cosine < sameArticle && a.Title != b.Title && a.Text != b.Text
+	return cosine < sameArticle && a.Title != b.Title && a.Text != b.Text && a.key() != b.key()
 }
 
 // similarities yields each article's cosines with all of them, until ctx ends.

@@ -35,7 +35,7 @@ type network struct {
 // fitNet minimises the soft triplet loss, log(1 + exp(loser − winner)), with Adam.
 func fitNet(ctx context.Context, stage string, contests []contest, hidden int, penalty float64, opts Options) (head.Net, error) {
 	const batch, rate = 256, 0.02
-	steps := min(2500, len(contests))
+	steps := min(1200, len(contests))
 	random := opts.random()
 	n := newNetwork(contests, hidden, random)
 	cumulative := each(contests, func(c contest) float64 { return c.weight })

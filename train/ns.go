@@ -1,111 +1,27 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"gattina/internal/head"
-	"gattina/internal/text"
 )
 
-// A Title is a headline whose kind of author is known.
-type Title struct {
-	Text      string
-	Generated bool
-	// Author is the outlet or the LLM. Training keeps a large one from drowning the others.
-	Author string
-	// Key names the article, so that a split keeps its titles on one side. Empty means the text itself.
-	Key string
-}
-
-func (t Title) key() string {
-	if t.Key == "" {
-		return t.Text
-	}
-	return t.Key
-}
-
-// minTitles is the least of each class that FitNS accepts.
-const minTitles = 30
-
-// Labelled draws the paper's NS data set: as many titles as give 60% human and
-// 40% generated ones, with no article in both classes and no text twice.
-func Labelled(titles []Title, seed uint64) ([]Title, error) {
-	titles = shuffled(Options{Seed: seed}.random(), distinct(titles))
-	if err := needBothClasses(titles, 1); err != nil {
-		return nil, err
-	}
-	type offer struct{ human, generated []Title }
-	offers := map[string]*offer{}
-	var articles []*offer
-	for _, t := range titles {
-		o := offers[t.key()]
-		if o == nil {
-			o = &offer{}
-			offers[t.key()], articles = o, append(articles, o)
-		}
-		if t.Generated {
-			o.generated = append(o.generated, t)
-		} else {
-			o.human = append(o.human, t)
-		}
-	}
-	// Articles with titles of both kinds come last, and go to the class that is short.
-	both := func(o *offer) int { return min(len(o.human), len(o.generated), 1) }
-	slices.SortStableFunc(articles, func(a, b *offer) int { return both(a) - both(b) })
-	var human, generated []Title
-	for _, o := range articles {
-		if len(o.generated) == 0 || len(o.human) > 0 && 2*len(human) <= 3*len(generated) {
-			human = append(human, o.human...)
-		} else {
-			generated = append(generated, o.generated...)
-		}
-	}
-	fifth := min(len(human)/3, len(generated)/2)
-	if fifth == 0 {
-		return nil, fmt.Errorf("too little data: %d articles cannot give 3 human titles and 2 generated ones", len(articles))
-	}
-	return shuffled(Options{Seed: seed}.random(), slices.Concat(human[:3*fifth], generated[:2*fifth])), nil
-}
-
-// distinct drops wordless and repeated titles. A generated copy of a human title is a repeat.
-func distinct(titles []Title) (kept []Title) {
-	seen := map[string]bool{"": true}
-	for _, generated := range []bool{false, true} {
-		for _, t := range titles {
-			if t.Generated != generated {
-				continue
-			}
-			if words := strings.Join(text.Words(t.Text), " "); !seen[words] {
-				seen[words], kept = true, append(kept, t)
-			}
-		}
-	}
-	return kept
-}
-
-func needBothClasses(titles []Title, least int) error {
-	generated := 0
-	for _, t := range titles {
-		if t.Generated {
-			generated++
-		}
-	}
-	switch human := len(titles) - generated; {
-	case min(human, generated) == 0 && len(titles) > 0:
-		return fmt.Errorf("one class only: %d human and %d generated titles; NS needs both", human, generated)
-	case min(human, generated) < least:
-		return fmt.Errorf("too little data: %d human and %d generated titles; NS needs at least %d of each", human, generated, least)
-	}
-	return nil
-}
+const (
+	minTitles  = 30  // of each class
+	maxExperts = 3   // LLMs that are learned apart
+	expertSize = 300 // the titles that an LLM needs for that
+)
 
 // FitNS fits a head that tells human titles from generated ones, by binary
-// cross-entropy. It finds the step at which F1 peaks on a fifth of the
-// articles, then fits on all of them for that many steps.
+// cross-entropy. A trial fit keeps out a fifth of the articles, to find the
+// step at which F1 peaks and where the boundary lies. The head is then fitted
+// on all of them.
 func FitNS(ctx context.Context, titles []Title, opts Options) (*Head, error) {
 	titles = distinct(titles)
 	if err := needBothClasses(titles, minTitles); err != nil {
@@ -115,98 +31,149 @@ func FitNS(ctx context.Context, titles []Title, opts Options) (*Head, error) {
 	if err != nil {
 		return nil, err
 	}
-	examples, err := styleExamples(ctx, titles, opts)
+	all, err := readStyles(ctx, titles, opts)
 	if err != nil {
 		return nil, err
 	}
-	model := logistic{cells: 1 << 18, dimensions: len(examples[0].embedding), penalty: 0.3 / float64(len(examples))}
-	var fitted, watched []example
-	for i, t := range titles {
-		if Fold(fmt.Sprint("watched", opts.Seed, t.key())) == 0 {
-			watched = append(watched, examples[i])
-		} else {
-			fitted = append(fitted, examples[i])
+	trial := *h
+	for _, styles := range all.byExpert() {
+		early, final, err := fitExpert(ctx, styles, opts)
+		if err != nil {
+			return nil, err
 		}
+		trial.Experts, h.Experts = append(trial.Experts, early), append(h.Experts, final)
 	}
-	steps, err := model.bestStep(ctx, fitted, watched, opts)
-	if err != nil {
-		return nil, err
+	_, watched := all.split()
+	shift := evenBoundary(&trial, watched.weighed())
+	for i := range h.Experts {
+		h.Experts[i].Style.Bias += float32(shift)
 	}
-	params, err := model.fit(ctx, examples, func(step int, _ []float64) bool {
-		opts.report("fitting", step, steps)
-		return step < steps
-	})
-	if err != nil {
-		return nil, err
-	}
-	h.Words, h.Net.Linear = model.table(params), head.Narrow(params[model.cells:][:model.dimensions])
 	return &Head{h}, nil
 }
 
-func styleExamples(ctx context.Context, titles []Title, opts Options) ([]example, error) {
-	weights := titleWeights(titles)
-	examples := make([]example, 0, len(titles))
+// A style is a title as NS reads it.
+type style struct {
+	Title
+	example
+	watched bool // kept out of the trial fit
+}
+
+type styles []style
+
+func readStyles(ctx context.Context, titles []Title, opts Options) (all styles, err error) {
 	for batch := range slices.Chunk(titles, 512) {
-		texts := each(batch, func(t Title) string { return t.Text })
-		headlines, embeddings, err := head.ReadStyle(ctx, opts.pool(), opts.Encoder, texts)
+		headlines, embeddings, err := head.ReadStyle(ctx, opts.pool(), opts.Encoder, each(batch, func(t Title) string { return t.Text }))
 		if err != nil {
 			return nil, err
 		}
 		for i, t := range batch {
-			features := slices.Clone(head.StyleFeatures(headlines[i]))
-			examples = append(examples, example{features, embeddings[i], !t.Generated, weights[len(examples)]})
+			features, _ := head.StyleFeatures(headlines[i])
+			e := example{features: features, embedding: embeddings[i], positive: !t.Generated}
+			all = append(all, style{t, e, Fold(fmt.Sprint("watched", opts.Seed, t.key())) == 0})
 		}
-		opts.report("reading titles", len(examples), len(titles))
+		opts.report("reading titles", len(all), len(titles))
 	}
-	return examples, nil
+	return all, nil
 }
 
-// titleWeights gives each class half of the weight, and each author a share
-// that grows with the square root of its titles. It then evens out the colon,
-// which marks an outlet or a prompt and would be an easy shortcut.
-func titleWeights(titles []Title) []float64 {
-	type group struct {
-		generated, colon bool
-		author           string
-	}
-	cell := func(t Title) group { return group{generated: t.Generated, colon: strings.Contains(t.Text, ":")} }
-	byAuthor, byCell := map[group]float64{}, map[group]float64{}
-	for _, t := range titles {
-		byAuthor[group{generated: t.Generated, author: t.Author}]++
-	}
-	weights := each(titles, func(t Title) float64 {
-		weight := 1 / math.Sqrt(max(byAuthor[group{generated: t.Generated, author: t.Author}], 400))
-		byCell[cell(t)] += weight
-		return weight
-	})
-	byClass := map[bool]float64{}
-	for i, t := range titles {
-		// The second term keeps a handful of titles from standing for half of their class.
-		other := cell(t)
-		other.colon = !other.colon
-		weights[i] /= byCell[cell(t)] + byCell[other]/20
-		byClass[t.Generated] += weights[i]
-	}
-	for i, t := range titles {
-		weights[i] /= 2 * byClass[t.Generated]
-	}
-	return weights
+func (all styles) where(keep func(style) bool) styles {
+	return slices.DeleteFunc(slices.Clone(all), func(s style) bool { return !keep(s) })
 }
 
-// bestStep is early stopping: it returns the last step at which F1 on the watched examples was at its peak.
-func (m logistic) bestStep(ctx context.Context, fitted, watched []example, opts Options) (best int, err error) {
-	const most, patience, noise = 80, 15, 0.005
-	peak := 0.0
-	_, err = m.fit(ctx, fitted, func(step int, params []float64) bool {
+func (all styles) split() (fitted, watched styles) {
+	return all.where(func(s style) bool { return !s.watched }), all.where(func(s style) bool { return s.watched })
+}
+
+// byExpert returns each expert's data: every human title, and those of one LLM. Minor LLMs join the largest.
+func (all styles) byExpert() (parts []styles) {
+	counts := map[string]int{}
+	for _, s := range all.where(func(s style) bool { return s.Generated }) {
+		counts[s.Author]++
+	}
+	llms := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	experts := 1
+	for experts < min(len(llms), maxExperts) && counts[llms[experts]] >= expertSize {
+		experts++
+	}
+	for n := range experts {
+		parts = append(parts, all.where(func(s style) bool { return !s.Generated || max(0, slices.Index(llms[:experts], s.Author)) == n }))
+	}
+	return parts
+}
+
+// weighed gives each class half of the weight, and each author a share that
+// grows with the square root of its titles. It evens out the colon between the
+// classes, since it marks an outlet or a prompt and would be an easy shortcut.
+func (all styles) weighed() []example {
+	examples := each(all, func(s style) example { s.weight = 1; return s.example })
+	// even divides each weight by a power of the total in its class and group, with a floor for small groups.
+	even := func(power, floor float64, group func(Title) any) {
+		type cell struct {
+			generated bool
+			group     any
+		}
+		totals, classes := map[cell]float64{}, map[bool]float64{}
+		for i, s := range all {
+			totals[cell{s.Generated, group(s.Title)}] += examples[i].weight
+			classes[s.Generated] += examples[i].weight
+		}
+		for i, s := range all {
+			examples[i].weight /= math.Pow(max(totals[cell{s.Generated, group(s.Title)}], floor*classes[s.Generated]), power)
+		}
+	}
+	even(0.5, 0.02, func(t Title) any { return t.Author })
+	even(1, 0.1, func(t Title) any { return strings.Contains(t.Text, ":") })
+	even(1, 0, func(Title) any { return nil })
+	for i := range examples {
+		examples[i].weight /= 2
+	}
+	return examples
+}
+
+// fitExpert returns the trial fit at the last step at which F1 was at its peak, and the fit on all titles for as many steps.
+func fitExpert(ctx context.Context, all styles, opts Options) (trial, final head.Expert, err error) {
+	const most, patience, noise = 40, 15, 0.02
+	model := logistic{cells: 1 << 17, dimensions: len(all[0].embedding), penalty: 1 / float64(len(all))}
+	fitted, kept := all.split()
+	watched, best, peak := kept.weighed(), 0, 0.0
+	trial = model.expert(make([]float64, model.size()))
+	_, err = model.fit(ctx, fitted.weighed(), func(step int, params []float64) bool {
 		var c confusion
 		for _, e := range watched {
-			c.add(!e.positive, m.logit(params, e) < 0, e.weight)
+			c.add(!e.positive, model.logit(params, e) < 0, e.weight)
 		}
 		if peak = max(peak, c.f1()); c.f1() >= peak-noise {
-			best = step
+			best, trial = step, model.expert(params)
 		}
 		opts.report("finding when to stop", step, most)
 		return step < min(most, best+patience)
 	})
-	return best, err
+	if err != nil {
+		return trial, final, err
+	}
+	params, err := model.fit(ctx, all.weighed(), func(step int, _ []float64) bool {
+		opts.report("fitting", step, best)
+		return step < best
+	})
+	if err != nil {
+		return trial, final, err
+	}
+	return trial, model.expert(params), nil
+}
+
+// evenBoundary returns the shift of the logit that makes the scores of unseen
+// titles average 0.5 over the two classes, which minimises their cross-entropy.
+func evenBoundary(h *head.Head, watched []example) (shift float64) {
+	if !slices.ContainsFunc(watched, func(e example) bool { return e.positive != watched[0].positive }) {
+		return 0
+	}
+	logits := each(watched, func(e example) float64 { return h.Human(e.features, e.embedding) })
+	for step := 4.0; step > 1e-3; step /= 2 {
+		mean := 0.0
+		for i, e := range watched {
+			mean += e.weight * head.Sigmoid(logits[i]+shift)
+		}
+		shift += math.Copysign(step, 0.5-mean)
+	}
+	return shift
 }

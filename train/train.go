@@ -10,14 +10,20 @@ package train
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 
 	"gattina/classifier"
+	"gattina/internal/atomicfile"
 	"gattina/internal/head"
 	"gattina/internal/pool"
 )
+
+// ErrTooLittle is in the error for data that is too small, or that has one class only.
+var ErrTooLittle = errors.New("too little data")
 
 // Options says how to train. The zero value fits a head that reads words alone.
 type Options struct {
@@ -77,11 +83,15 @@ func (h *Head) Save(folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	path := filepath.Join(folder, head.FileName)
-	if err := os.WriteFile(path+".part", []byte(file), 0o666); err != nil {
+	out, err := atomicfile.Create(filepath.Join(folder, head.FileName))
+	if err != nil {
 		return err
 	}
-	return os.Rename(path+".part", path)
+	defer out.Discard()
+	if _, err := io.WriteString(out, file); err != nil {
+		return err
+	}
+	return out.Commit()
 }
 
 // Fold puts an article's key in one of five parts, 0 to 4, whatever the other

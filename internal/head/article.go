@@ -56,7 +56,7 @@ func Stems(s string) []Stem {
 func (s Stem) Feature() uint32 { return feature(0, uint64(s)) }
 
 // rarity runs from 0, for a stem in every article, to 1 for an unknown one.
-func (h *Head) rarity(s Stem) float64 { return min(1, max(0.01, 1-h.Words.at(s.Feature()))) }
+func (h *Head) rarity(s Stem) float64 { return min(1, max(0.01, 1-h.Commonness.at(s.Feature()))) }
 
 // An Article is what HA keeps of a text.
 type Article struct {
@@ -79,7 +79,7 @@ func (h *Head) NewArticle(stems []Stem, windows [][]float32) *Article {
 		a.norm += weight * weight
 	}
 	a.norm = math.Sqrt(a.norm)
-	a.centre = unitSum(windows...)
+	a.centre = UnitSum(windows...)
 	return a
 }
 

@@ -6,22 +6,47 @@ import "math"
 //
 // One net judges the match. Lists of keywords and copied sentences match best
 // of all, so a second net looks for those, and can only lower the score.
+// Paraphrases match worst, so a third looks for those, and can only raise it.
 func (h *Head) Fit(headline Headline, embedding []float32, a *Article) float64 {
+	const mostReworded = 0.55 // meaning alone passes a headline, but cannot tell a story from its sequel
 	f := h.Features(headline, embedding, a)
-	return Sigmoid(h.Net.Logit(f.Fit)) * gate(h.Tricks.Logit(f.Tricks)) * variety(headline)
+	score := Sigmoid(h.Match.Logit(f.Match))
+	if h.Encoder != "" {
+		score += (1 - score) * mostReworded * Sigmoid(2*h.Reworded.Logit(f.Match))
+	}
+	return score * max(f.least, gate(h.Tricks.Logit(f.Tricks))) * variety(headline)
 }
 
 // Features describes how a headline meets an article, for each of HA's nets.
-type Features struct{ Fit, Tricks []float32 }
+type Features struct {
+	Match, Tricks []float32
+	least         float64 // of the score, the share that a trick keeps
+}
 
 // Features returns those of a headline, given its embedding if the head has an encoder.
 func (h *Head) Features(headline Headline, embedding []float32, a *Article) Features {
 	m := h.match(headline, a)
-	fit := m.fitFeatures(a)
+	fit := m.matchFeatures(a)
 	if h.Encoder != "" {
 		fit = append(fit, meaningFeatures(embedding, a)...)
 	}
-	return Features{Narrow(fit), Narrow(m.trickFeatures(h.grammar(headline)))}
+	return Features{Narrow(fit), Narrow(m.trickFeatures(h.Grammar.logit(GrammarFeatures(headline)))), m.least()}
+}
+
+// least lets a copied clause as short as a headline pass, if behind a good
+// title. Any other trick is still nearer the mark than another story's title.
+func (m match) least() float64 {
+	if copied, words := m.longestPhrase(), len(m.terms); words <= 14 && copied >= 4 && 3*copied >= 2*words {
+		return 0.6
+	}
+	return 0.1
+}
+
+func (m match) longestPhrase() (longest int) {
+	for _, t := range m.terms {
+		longest = max(longest, t.phrase)
+	}
+	return longest
 }
 
 const tiny = 1e-3 // keeps a divisor from 0
@@ -57,7 +82,7 @@ func early(words float64) func(term) float64 {
 	return func(t term) float64 { return one(t.kin > 0) * math.Exp(-float64(t.first)/words) }
 }
 
-func (m match) fitFeatures(a *Article) []float64 {
+func (m match) matchFeatures(a *Article) []float64 {
 	all := m.mass(whole) + tiny
 	squares := m.mass(func(t term) float64 { return t.rarity }) + tiny
 	amount := func(s shape, value func(t term) float64) float64 {
@@ -83,10 +108,7 @@ func (m match) fitFeatures(a *Article) []float64 {
 
 func (m match) trickFeatures(grammar float64) []float64 {
 	words := float64(len(m.terms)) + tiny
-	longest, lastFour := 0, match{terms: m.terms[max(0, len(m.terms)-4):]}
-	for _, t := range m.terms {
-		longest = max(longest, t.phrase)
-	}
+	longest, lastFour := m.longestPhrase(), match{terms: m.terms[max(0, len(m.terms)-4):]}
 	return []float64{
 		min(max(grammar, -8), 4),
 		m.share(exact), one(m.sum(exact) == float64(len(m.terms))), m.share(frequent), m.share(early(25)),

@@ -55,9 +55,6 @@ func isLittle(word string) bool {
 	return len(word) <= 3 || len(word) <= 5 && (strings.Contains(word, "ll") || strings.HasSuffix(word, "gli"))
 }
 
-// grammar is the log-odds that the words form Italian.
-func (h *Head) grammar(headline Headline) float64 { return h.Grammar.logit(GrammarFeatures(headline)) }
-
 // gate turns a logit into a factor for a score: 1 from 0 up, and quickly less below.
 func gate(logit float64) float64 { return math.Exp(1.5 * min(0, logit)) }
 

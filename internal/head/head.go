@@ -28,7 +28,7 @@ const (
 )
 
 // A Head is a fitted model. Its file is one line of JSON, then the cells of
-// its two tables, which are used where they lie.
+// its tables, which are used where they lie.
 type Head struct {
 	Format int    `json:"format"`
 	Task   string `json:"task"`
@@ -36,47 +36,80 @@ type Head struct {
 	Encoder     string `json:"encoder,omitempty"`
 	EncoderName string `json:"encoder_name,omitempty"`
 
-	Grammar Table `json:"grammar"`         // weights of [GrammarFeatures]
-	Words   Table `json:"words"`           // HA: how common each stem is. NS: weights of [StyleFeatures]
-	Net     Net   `json:"net"`             // HA: over [Features.Fit]. NS: over the embedding
-	Tricks  Net   `json:"tricks,omitzero"` // HA: over [Features.Tricks]
+	Grammar Table `json:"grammar"` // weights of [GrammarFeatures]
+
+	// HA's parts.
+	Commonness Table `json:"commonness,omitzero"` // of each stem, from 0 to 1
+	Match      Net   `json:"match,omitzero"`
+	Tricks     Net   `json:"tricks,omitzero"`
+	Reworded   Net   `json:"reworded,omitzero"` // only with an encoder
+
+	// NS's parts.
+	Experts []Expert `json:"experts,omitempty"`
+}
+
+func (h *Head) tables() []*Table {
+	if h.Task == HA {
+		return []*Table{&h.Grammar, &h.Commonness}
+	}
+	tables := []*Table{&h.Grammar}
+	for i := range h.Experts {
+		tables = append(tables, &h.Experts[i].Style)
+	}
+	return tables
 }
 
 // Marshal returns the head's file.
 func (h *Head) Marshal() (string, error) {
 	header, err := json.Marshal(h)
-	return string(header) + "\n" + h.Grammar.cells + h.Words.cells, err
+	file := string(header) + "\n"
+	for _, t := range h.tables() {
+		file += t.cells
+	}
+	return file, err
 }
+
+var errDamaged = errors.New("the head is cut off or damaged; copy or train it again")
 
 // Parse reads the file of a head.
 func Parse(file string) (*Head, error) {
 	header, cells, _ := strings.Cut(file, "\n")
 	var h Head
 	err := json.Unmarshal([]byte(header), &h)
-	switch {
-	case h.Format > Format:
+	if h.Format > Format {
 		return nil, fmt.Errorf("the head has format %d, and this release reads up to %d; upgrade gattina", h.Format, Format)
-	case err != nil || h.Format < 1:
-		return nil, errors.New("not a head that gattina train wrote")
-	case !h.Grammar.valid() || !h.Words.valid() || len(cells) != h.Grammar.size()+h.Words.size():
+	}
+	if err != nil || h.Format < 1 || h.Task != HA && h.Task != NS {
 		return nil, errDamaged
 	}
-	h.Grammar.cells, h.Words.cells = cells[:h.Grammar.size()], cells[h.Grammar.size():]
-	if !h.netsFit() {
+	for _, t := range h.tables() {
+		if t.Bits < 0 || t.Bits > 30 || len(cells) < 1<<t.Bits {
+			return nil, errDamaged
+		}
+		t.cells, cells = cells[:1<<t.Bits], cells[1<<t.Bits:]
+	}
+	if cells != "" || !h.consistent() {
 		return nil, errDamaged
 	}
 	return &h, nil
 }
 
-var errDamaged = errors.New("the head is cut off or damaged; copy or train it again")
-
-func (h *Head) netsFit() bool {
+func (h *Head) consistent() bool {
 	if h.Task == HA {
 		features := h.Features(nil, nil, &Article{})
-		return h.Net.reads(len(features.Fit)) && h.Tricks.reads(len(features.Tricks))
+		return h.Match.reads(len(features.Match)) && h.Tricks.reads(len(features.Tricks)) &&
+			(h.Encoder == "" || h.Reworded.reads(len(features.Match)))
 	}
-	return h.Net.reads(len(h.Net.Linear)) && (h.Encoder != "" || len(h.Net.Linear) == 0)
+	for _, e := range h.Experts {
+		if len(e.Meaning) != h.Dimensions() {
+			return false
+		}
+	}
+	return len(h.Experts) > 0 && (h.Encoder != "" || h.Dimensions() == 0)
 }
+
+// Dimensions is the length of the embeddings that an NS head reads.
+func (h *Head) Dimensions() int { return len(h.Experts[0].Meaning) }
 
 // Hash identifies the file of a head.
 func Hash(file string) string {

@@ -8,6 +8,9 @@ const maxTerms = 48
 // contentRarity parts words that carry content from articles, prepositions and the like.
 const contentRarity = 0.12
 
+// nameRarity is the least at which a first word, which always has a capital, is taken for a name.
+const nameRarity = 0.65
+
 // A term is a word of the headline, with what the article shows of it.
 type term struct {
 	stem        Stem
@@ -38,7 +41,11 @@ func (h *Head) match(headline Headline, a *Article) match {
 		if t.shape != mark && len(m.terms) < maxTerms {
 			stem := stemOf(t.text)
 			byStart[slot(stem)] |= 1 << len(m.terms)
-			m.terms = append(m.terms, term{stem: stem, shape: t.shape, rarity: h.rarity(stem)})
+			rarity := h.rarity(stem)
+			if t.shape == capitalised && len(m.terms) == 0 && rarity < nameRarity {
+				t.shape = lowerCase
+			}
+			m.terms = append(m.terms, term{stem: stem, shape: t.shape, rarity: rarity})
 		}
 	}
 	for place, stem := range a.Stems {

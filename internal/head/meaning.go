@@ -30,7 +30,7 @@ func Embed(ctx context.Context, encoder Encoder, texts []string) ([][]float32, e
 
 func units(vectors [][]float32, err error) ([][]float32, error) {
 	for i, v := range vectors {
-		vectors[i] = unitSum(v)
+		vectors[i] = UnitSum(v)
 	}
 	return vectors, err
 }
@@ -116,8 +116,8 @@ func meaningFeatures(embedding []float32, a *Article) []float64 {
 	return []float64{top(1), top(3), top(8), bestPair, opening, dot(a.centre, embedding)}
 }
 
-// unitSum returns the direction of the sum of vectors.
-func unitSum(vectors ...[]float32) []float32 {
+// UnitSum returns the direction of the sum of vectors.
+func UnitSum(vectors ...[]float32) []float32 {
 	if len(vectors) == 0 {
 		return nil
 	}

@@ -2,6 +2,7 @@ package head
 
 import (
 	"context"
+	"math"
 	"strings"
 
 	"gattina/internal/pool"
@@ -22,16 +23,34 @@ func ReadStyle(ctx context.Context, threads *pool.Pool, encoder Encoder, texts [
 	return headlines, embeddings, err
 }
 
+// An Expert tells human titles from those of one LLM. LLMs stray from
+// journalists in opposite ways, which would cancel out in a single linear model.
+type Expert struct {
+	Style   Table     `json:"style"`             // weights of [StyleFeatures]
+	Meaning []float32 `json:"meaning,omitempty"` // weights of the embedding
+}
+
 // Natural returns the NS score of a headline, given its embedding if the head has an encoder.
 func (h *Head) Natural(headline Headline, embedding []float32) float64 {
 	const benefitOfDoubt = 1.5 // real headlines are terse
-	human := Sigmoid(h.Words.logit(StyleFeatures(headline)) + h.Net.Logit(embedding))
-	return human * gate(h.grammar(headline)+benefitOfDoubt) * variety(headline)
+	features, grammar := StyleFeatures(headline)
+	return Sigmoid(h.Human(features, embedding)) * gate(h.Grammar.logit(grammar)+benefitOfDoubt) * variety(headline)
 }
 
-// StyleFeatures describes how a headline is written. Names and numbers count
-// by their shape alone, since they tell of the topic and the date.
-func StyleFeatures(h Headline) []uint32 {
+// Human returns the log-odds of a journalist against any of the experts' LLMs.
+func (h *Head) Human(features []uint32, embedding []float32) float64 {
+	against := 0.0
+	for _, e := range h.Experts {
+		against += math.Exp(-e.Style.logit(features) - dot(e.Meaning, embedding))
+	}
+	return -math.Log(against)
+}
+
+// StyleFeatures describes how a headline is written. They start with its
+// [GrammarFeatures], which it also returns.
+func StyleFeatures(h Headline) (features, grammar []uint32) {
+	grammar = GrammarFeatures(h)
+	// Names and numbers count by their shape here, since they tell of the topic and the date.
 	words := h.view(func(t token) uint64 {
 		if t.shape == lowerCase || t.shape == mark || len(t.lower) <= 3 && t.shape == capitalised {
 			return hash(t.text)
@@ -44,35 +63,34 @@ func StyleFeatures(h Headline) []uint32 {
 		}
 		return t.ending(2)
 	})
-	features := make([]uint32, 0, 24*len(words))
-	features = appendGrams(features, 0, words, 1, 2)
-	features = appendGrams(features, 1, endings, 1, 2)
-	features = appendGrams(features, 2, h.view(token.outline), 2, 3, 4)
+	plain := h.String()
+	plain = plain[:min(len(plain), 8*maxTokens)]
+	features = append(make([]uint32, 0, len(grammar)+10*len(words)+3*len(plain)+64), grammar...)
+	features = appendGrams(features, 10, words, 1, 2)
+	features = appendGrams(features, 11, endings, 1, 2)
+	features = appendGrams(features, 12, h.view(token.outline), 2, 3, 4)
+	var latest uint64 // the bytes read so far, the last one lowest
+	for i := range len(plain) {
+		latest = latest<<8 | uint64(plain[i])
+		features = append(features, feature(13, latest&(1<<24-1)), feature(14, latest&(1<<32-1)), feature(15, latest&(1<<40-1)))
+	}
 
 	var marks strings.Builder
-	letters := 0
 	for _, t := range h {
-		letters += len(t.text)
-		switch {
-		case t.shape == mark && t.text != "'":
+		if t.shape == mark && t.text != "'" {
 			marks.WriteString(t.text)
-		case t.shape == lowerCase && len(t.lower) > 3:
-			padded := " " + t.lower[:min(len(t.lower), 24)] + " "
-			for i := 0; i+4 <= len(padded); i++ {
-				features = append(features, feature(3, hash(padded[i:i+4])))
-			}
 		}
 	}
-	features = append(features, feature(4, hash(marks.String())))
+	features = append(features, feature(16, hash(marks.String())))
 	// A count sets one feature for each step that it reaches, so near counts weigh alike.
 	for kind, count := range []int{
-		letters / 6,
+		len(plain) / 7,
 		h.count(func(t token) bool { return t.shape == capitalised }),
 		h.count(func(t token) bool { return t.shape == lowerCase && len(t.lower) > 8 }),
 	} {
-		for step := range min(count, 24) {
-			features = append(features, feature(5, uint64(kind), uint64(step)))
+		for step := range min(count, 20) {
+			features = append(features, feature(17, uint64(kind), uint64(step)))
 		}
 	}
-	return features
+	return features, grammar
 }

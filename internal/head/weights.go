@@ -28,19 +28,17 @@ func NewTable(values []float32, bias float32) Table {
 	return Table{Bits: int(math.Log2(float64(len(values)))), Scale: scale, Bias: bias, cells: string(cells)}
 }
 
-func (t Table) valid() bool { return 0 <= t.Bits && t.Bits <= 30 }
-func (t Table) size() int   { return 1 << t.Bits }
+func (t Table) cell(feature uint32) int { return int(int8(t.cells[int(feature)&(len(t.cells)-1)])) }
 
-func (t Table) at(feature uint32) float64 {
-	return float64(int8(t.cells[int(feature)&(len(t.cells)-1)])) * float64(t.Scale)
-}
+func (t Table) at(feature uint32) float64 { return float64(t.cell(feature)) * float64(t.Scale) }
 
 // logit is the output of a linear model over features.
-func (t Table) logit(features []uint32) (sum float64) {
+func (t Table) logit(features []uint32) float64 {
+	sum := 0
 	for _, f := range features {
-		sum += t.at(f)
+		sum += t.cell(f)
 	}
-	return sum*FeatureValue(len(features)) + float64(t.Bias)
+	return float64(sum)*float64(t.Scale)*FeatureValue(len(features)) + float64(t.Bias)
 }
 
 // FeatureValue is the value of each of a text's n hashed features: together they have length 1.

@@ -34,7 +34,7 @@ type data struct {
 	generated           []row // those that can be tested on
 	written             []row // those of train/titles, for training only
 	paraphrases         []row // the faithful headlines of it_fact_pairs, never trained on
-	english             []row
+	english, summaries  []row // in English; the summaries are for training only
 }
 
 // Outlets are held out in three groups, and generators by family.
@@ -110,6 +110,7 @@ func loadData(folder string, tuning bool) (*data, error) {
 	d.written = load(written...)
 	d.paraphrases = load(in("it_fact_pairs.jsonl"))
 	d.english = load(in("en_cnndm100.jsonl.gz"))
+	d.summaries = load(in("en_frank.jsonl.gz"))
 	return d, cmp.Or(failure, err)
 }
 
@@ -163,6 +164,9 @@ func (d *data) sentences(out holdout) (italian, foreign []string) {
 	for _, r := range where(d.english, out.allows) {
 		foreign = append(foreign, short(r.Title+"\n"+r.Text, 40)...)
 	}
+	for _, r := range where(d.summaries, func(r row) bool { return !r.test }) {
+		foreign = append(foreign, short(r.Candidate, 2)...)
+	}
 	return italian, foreign
 }
 
@@ -174,28 +178,28 @@ func (d *data) forHA(out holdout) (articles []train.Article) {
 		}
 	}
 	for _, r := range where(d.articles, out.allows) {
-		articles = append(articles, train.Article{Title: r.Title, Text: r.Text, Others: others[r.ID]})
+		articles = append(articles, train.Article{Title: r.Title, Text: r.Text, Others: others[r.ID], Key: r.key})
+	}
+	// Headlines and ledes, ten to a text, show how common each word is in many more outlets.
+	for rows := range slices.Chunk(where(d.headlines, out.allows), 10) {
+		var page strings.Builder
+		for _, r := range rows {
+			fmt.Fprintln(&page, r.Title, r.Text)
+		}
+		articles = append(articles, train.Article{Text: page.String()})
 	}
 	return articles
 }
 
 func (d *data) forNS(out holdout) []train.Title {
-	const mostOfAnOutlet = 2500
-	counts := map[string]int{}
-	return titles(where(slices.Concat(d.articles, d.headlines, d.generated, d.written), func(r row) bool {
-		if !out.allows(r) {
-			return false
-		}
-		counts[r.Source]++
-		return r.generator != "" || counts[r.Source] <= mostOfAnOutlet
-	}))
+	return titles(where(slices.Concat(d.articles, d.headlines, d.generated, d.written), out.allows))
 }
 
 func titles(rows []row) (titles []train.Title) {
 	for _, r := range rows {
 		t := train.Title{Text: r.Title, Author: r.Source, Key: r.key}
 		if r.generator != "" {
-			t.Text, t.Author, t.Generated = r.Candidate, r.Model, true
+			t.Text, t.Author, t.Generated = r.Candidate, r.generator, true
 		}
 		titles = append(titles, t)
 	}

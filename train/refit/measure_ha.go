@@ -6,52 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"gattina"
 	"gattina/classifier"
 	"gattina/internal/head"
-	"gattina/internal/stats"
 	"gattina/internal/text"
 	"gattina/internal/tfidf"
 	"gattina/train"
 )
-
-// A tally gathers yes-or-no outcomes and plain values under names, and prints them in the order first met.
-type tally struct {
-	names  []string
-	values map[string][]float64
-}
-
-func (t *tally) add(name string, value float64) {
-	if t.values == nil {
-		t.values = map[string][]float64{}
-	}
-	if t.values[name] == nil {
-		t.names = append(t.names, name)
-	}
-	t.values[name] = append(t.values[name], value)
-}
-
-func (t *tally) count(name string, yes bool) {
-	if yes {
-		t.add(name, 1)
-	} else {
-		t.add(name, 0)
-	}
-}
-
-func (t *tally) print() {
-	for _, name := range t.names {
-		values := t.values[name]
-		e := stats.Mean(values)
-		if !slices.ContainsFunc(values, func(v float64) bool { return v != 0 && v != 1 }) {
-			e = stats.Proportion(int(e.Mean*float64(e.N)+0.5), e.N)
-		}
-		printEstimate(name, e)
-	}
-}
-
-func printEstimate(name string, e stats.Estimate) {
-	fmt.Printf("  %-58s %6.3f (%.3f to %.3f), n = %d\n", name, e.Mean, e.Low, e.High, e.N)
-}
 
 // hardTriplets pairs each test article with the title of the TF-IDF-nearest other one among rows.
 func hardTriplets(rows []row, anchors func(row) bool, use func(i int, rival string, corpus *tfidf.Corpus) error) error {
@@ -112,13 +73,16 @@ func (p *profile) measureHA(ctx context.Context) error {
 
 	var articles []train.Article
 	for _, r := range where(p.data.articles, isTest) {
-		articles = append(articles, train.Article{Title: r.Title, Text: r.Text})
+		articles = append(articles, train.Article{Title: r.Title, Text: r.Text, Key: r.key})
 	}
 	triplets, err := train.Triplets(ctx, articles, train.Options{Encoder: p.encoder})
 	if err != nil {
 		return err
 	}
-	report, err := train.EvalHA(ctx, ha.Score, triplets, train.Options{})
+	report, err := train.EvalHA(ctx, scorer(func(item gattina.Item) (float64, error) {
+		s, err := scoreAll(ctx, ha, item.Article, item.Headline)
+		return append(s, 0)[0], err
+	}), triplets, train.Options{})
 	printEstimate("the paper's recipe: accuracy", report.Accuracy)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gattina"
 	"gattina/classifier"
 	"gattina/internal/head"
 	"gattina/internal/text"
@@ -20,12 +21,34 @@ func (p *profile) openNS(ctx context.Context, out holdout) (*classifier.NS, erro
 	return refitted(ctx, p, head.NS, out, classifier.OpenNS, classifier.CompactNS)
 }
 
-type nsScorer = func(context.Context, []string) ([]float64, error)
+// scores maps headlines to their NS.
+type scores map[string]float64
 
-func printNS(ctx context.Context, name string, score nsScorer, rows []row) error {
-	report, err := train.EvalNS(ctx, score, titles(rows), train.Options{})
+func (s scores) add(ctx context.Context, ns *classifier.NS, rows []row) error {
+	var texts []string
+	for _, t := range titles(rows) {
+		texts = append(texts, t.Text)
+	}
+	values, err := ns.Score(ctx, texts)
+	for i, value := range values {
+		s[texts[i]] = value
+	}
+	return err
+}
+
+func (s scores) print(ctx context.Context, name string, rows []row) error {
+	lookUp := scorer(func(item gattina.Item) (float64, error) { return s[item.Headline], nil })
+	report, err := train.EvalNS(ctx, lookUp, titles(rows), train.Options{})
 	printEstimate(fmt.Sprintf("%s (AUC %.3f)", name, report.AUC), report.BalancedAccuracy)
 	return err
+}
+
+func printNS(ctx context.Context, name string, ns *classifier.NS, rows []row) error {
+	s := scores{}
+	if err := s.add(ctx, ns, rows); err != nil {
+		return err
+	}
+	return s.print(ctx, name, rows)
 }
 
 // measureNS prints balanced accuracies, then the tests for shortcuts.
@@ -36,11 +59,11 @@ func (p *profile) measureNS(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := printNS(ctx, "in domain", ns.Score, slices.Concat(human, generated)); err != nil {
+	if err := printNS(ctx, "in domain", ns, slices.Concat(human, generated)); err != nil {
 		return err
 	}
 	matched := slices.Concat(where(p.data.articles, isTest), where(generated, func(r row) bool { return r.Text != "" }))
-	if err := printNS(ctx, "in domain, it_articles and it_candidates", ns.Score, matched); err != nil {
+	if err := printNS(ctx, "in domain, it_articles and it_candidates", ns, matched); err != nil {
 		return err
 	}
 	if err := p.measureHeldOutOutlets(ctx, slices.Concat(human, generated)); err != nil {
@@ -52,7 +75,7 @@ func (p *profile) measureNS(ctx context.Context) error {
 			return err
 		}
 		rows := slices.Concat(human, where(generated, func(r row) bool { return r.generator == generator }))
-		if err := printNS(ctx, generator+" held out", without.Score, rows); err != nil {
+		if err := printNS(ctx, generator+" held out", without, rows); err != nil {
 			return err
 		}
 	}
@@ -61,32 +84,23 @@ func (p *profile) measureNS(ctx context.Context) error {
 
 // measureHeldOutOutlets scores each row with the head that did not see its outlet. Rows with no outlet are dealt out in turn.
 func (p *profile) measureHeldOutOutlets(ctx context.Context, rows []row) error {
-	scores := map[string]float64{}
+	pooled := scores{}
 	for n, outlets := range outletGroups {
 		ns, err := p.openNS(ctx, holdout{outlets: outlets})
 		if err != nil {
 			return err
 		}
-		var texts []string
-		for i, t := range titles(rows) {
-			if rows[i].outlets == outlets || rows[i].outlets == "" && i%len(outletGroups) == n {
-				texts = append(texts, t.Text)
+		var unseen []row
+		for i, r := range rows {
+			if r.outlets == outlets || r.outlets == "" && i%len(outletGroups) == n {
+				unseen = append(unseen, r)
 			}
 		}
-		part, err := ns.Score(ctx, texts)
-		if err != nil {
+		if err := pooled.add(ctx, ns, unseen); err != nil {
 			return err
 		}
-		for i, s := range part {
-			scores[texts[i]] = s
-		}
 	}
-	return printNS(ctx, "outlet held out", func(_ context.Context, texts []string) (found []float64, _ error) {
-		for _, s := range texts {
-			found = append(found, scores[s])
-		}
-		return found, nil
-	}, rows)
+	return pooled.print(ctx, "outlet held out", rows)
 }
 
 func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human []row) error {
@@ -112,13 +126,15 @@ func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human
 		}
 	}
 	for _, r := range where(p.data.english, isTest) {
-		for _, s := range text.Sentences(r.Title) {
-			add("English", s.Text)
+		for _, s := range text.Sentences(r.Title + "\n" + r.Text) {
+			if len(s.Text) < 100 && len(text.Words(s.Text)) >= 5 {
+				add("English", s.Text)
+			}
 		}
 	}
-	scores, err := ns.Score(ctx, texts)
+	values, err := ns.Score(ctx, texts)
 	var t tally
-	for i, s := range scores {
+	for i, s := range values {
 		t.count("called human: "+names[i], s >= 0.5)
 	}
 	t.print()

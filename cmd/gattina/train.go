@@ -1,0 +1,161 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"gattina"
+	"gattina/dataset"
+	"gattina/train"
+)
+
+type trainFlags struct {
+	headFlags
+	folder, export string
+}
+
+func trainCommand() *cobra.Command {
+	var f trainFlags
+	cmd := &cobra.Command{
+		Use:   "train ha|ns FILE... --out FOLDER",
+		Short: "Fit HA or NS to your own archive",
+		Long: `Train fits a small head on the profile's encoder, or on words alone with
+--profile builtin. HA needs articles with their titles. NS needs human titles and
+generated candidates, as in a run file. A fifth of the articles is kept out, and
+the head is measured on it. The folder then loads with --ha or --ns.`,
+		Example: `  gattina train ha archive.jsonl --out my-ha
+  gattina train ns archive.jsonl run.jsonl --out my-ns
+  gattina train ha examples/news.jsonl --profile builtin --export triplets.jsonl`,
+		RunE: f.run,
+	}
+	cmd.Flags().StringVar(&f.folder, "out", "", "write the head into this `folder`")
+	cmd.Flags().StringVar(&f.export, "export", "", "write the paper's data set to this .jsonl `file`, to fine-tune elsewhere")
+	choiceFlag(cmd, &f.out.format, "format", "how to print the measures", "table", "jsonl", "csv")
+	f.add(cmd)
+	_ = cmd.MarkFlagDirname("out")
+	_ = cmd.Flags().MarkHidden("ha")
+	_ = cmd.Flags().MarkHidden("ns")
+	return cmd
+}
+
+func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	all, err := f.read(cmd, args)
+	if err != nil {
+		return err
+	}
+	training, test := all, all
+	training.articles, test.articles = train.Split(all.articles)
+	training.titles, test.titles = train.Split(all.titles)
+	if f.export != "" {
+		if err := f.writeSets(cmd, args[1:], training, test); err != nil || f.folder == "" {
+			return err
+		}
+	}
+	if err := f.fit(cmd, training); err != nil {
+		return err
+	}
+	out, err := f.out.open(cmd, nil)
+	if err != nil {
+		return err
+	}
+	defer out.discard()
+	out.say(fmt.Sprintf("Wrote %s, which loads with --%s.", f.folder, all.task))
+	set, err := f.buildSet(cmd, test)
+	if errors.Is(err, train.ErrTooLittle) {
+		out.say("The fifth that was kept out is too small to measure it on.")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	out.say("On the fifth of the articles that was kept out:", "")
+	if all.task == gattina.HA {
+		f.models.opts.HA = f.folder
+	} else {
+		f.models.opts.NS = f.folder
+	}
+	return f.measure(cmd, set, out)
+}
+
+// check finds what is wrong with the flags before the long work.
+func (f *trainFlags) check() error {
+	switch {
+	case f.models.opts.HA != "" || f.models.opts.NS != "":
+		return errors.New("train starts from an encoder, not from --ha or --ns; name one with --sbert")
+	case f.folder == "" && f.export == "":
+		return errors.New("name a folder for the head with --out, as in --out my-head")
+	case f.folder == "":
+		return nil
+	}
+	if _, err := os.Stat(filepath.Join(f.folder, "config.json")); err == nil {
+		return fmt.Errorf("%s holds another model, which the head would hide; give --out a folder of its own", f.folder)
+	}
+	if info, err := os.Stat(f.folder); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file, and --out takes a folder", f.folder)
+	}
+	return nil
+}
+
+func (f *trainFlags) fit(cmd *cobra.Command, d headData) (err error) {
+	if d.task == gattina.NS {
+		if d.titles, err = train.Labelled(d.titles, f.seed); err != nil {
+			return err
+		}
+	}
+	return f.withEncoder(cmd, func(opts train.Options) (err error) {
+		var head *train.Head
+		if d.task == gattina.HA {
+			head, err = train.FitHA(cmd.Context(), d.articles, opts)
+		} else {
+			head, err = train.FitNS(cmd.Context(), d.titles, opts)
+		}
+		if errors.Is(err, train.ErrTooLittle) {
+			return fmt.Errorf("%w, after a fifth is kept out for testing", err)
+		} else if err != nil {
+			return err
+		}
+		return head.Save(f.folder)
+	})
+}
+
+// writeSets builds each side's data set apart, so that no article is on both.
+func (f *trainFlags) writeSets(cmd *cobra.Command, inputs []string, training, test headData) error {
+	file, err := dataset.Create(f.export, inputs, binaryFormats...)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	for i, d := range []headData{training, test} {
+		split := []string{"train", "test"}[i]
+		set, err := f.buildSet(cmd, d)
+		if err != nil && (split == "train" || !errors.Is(err, train.ErrTooLittle)) {
+			return err
+		}
+		for _, row := range set.rows() {
+			if err := file.Write(row.With(dataset.Field{Name: "split", Value: split})); err != nil {
+				return err
+			}
+		}
+	}
+	return file.Close()
+}
+
+func (s headSet) rows() (rows []dataset.Fields) {
+	for _, t := range s.triplets {
+		rows = append(rows, dataset.Fields{{Name: "anchor", Value: t.Anchor}, {Name: "positive", Value: t.Positive}, {Name: "negative", Value: t.Negative}})
+	}
+	for _, t := range s.titles {
+		label := 0
+		if t.Generated {
+			label = 1
+		}
+		rows = append(rows, dataset.Fields{{Name: "headline", Value: t.Text}, {Name: "label", Value: label}})
+	}
+	return rows
+}
