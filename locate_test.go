@@ -125,7 +125,10 @@ func writeHead(t *testing.T, opts gattina.Options) (folder string) {
 	defer encoder.Close()
 	h, err := head.Parse(head.BuiltinNS)
 	require.NoError(t, err)
-	h.EncoderName, h.Net.Linear = name, slices.Repeat([]float32{0.1}, encoder.Dimensions())
+	h.EncoderName = name
+	for i := range h.Experts {
+		h.Experts[i].Meaning = slices.Repeat([]float32{0.1}, encoder.Dimensions())
+	}
 	h.Encoder, err = encoder.Hash()
 	require.NoError(t, err)
 	file, err := h.Marshal()

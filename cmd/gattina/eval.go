@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gattina"
+	"gattina/benchmark"
 	"gattina/dataset"
 	"gattina/train"
 )
@@ -203,6 +204,6 @@ func printFigures(out *output, task gattina.Metric, figures []figure, signature 
 		return err
 	}
 	t.print(out.cmd.OutOrStdout())
-	out.say("", profileNote(signature), "Signature: "+signature)
+	out.say("", benchmark.ProfileNote(signature), "Signature: "+signature)
 	return nil
 }

@@ -28,6 +28,8 @@ func commands() []*cobra.Command {
 		compareCommand(),
 		suggestCommand(),
 
+		trainCommand(),
+		evalCommand(),
 		pullCommand(),
 	}
 }

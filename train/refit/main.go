@@ -25,7 +25,7 @@ var (
 	measuring = flag.Bool("measure", false, "measure the embedded heads, and refitted ones, instead of writing them")
 	tuning    = flag.Bool("tune", false, "with -measure: leave the test split alone, and measure on another fifth")
 	profiles  = flag.String("profiles", "builtin,compact", "the profiles to work on")
-	tasks     = flag.String("tasks", "ha,ns", "the heads to work on")
+	tasks     = flag.String("tasks", "ha,ns,sbert", "the models to work on; sbert is only measured")
 	vectors   = flag.String("vectors", "", "a file that keeps embeddings between runs")
 )
 
@@ -112,6 +112,9 @@ func (p *profile) fit(ctx context.Context, task string, out holdout) (folder str
 }
 
 func (p *profile) write(ctx context.Context, task string) error {
+	if task != head.HA && task != head.NS {
+		return nil
+	}
 	folder, err := p.fit(ctx, task, holdout{})
 	if err != nil {
 		return err
@@ -128,10 +131,13 @@ func (p *profile) write(ctx context.Context, task string) error {
 
 func (p *profile) measure(ctx context.Context, task string) error {
 	fmt.Printf("\n%s %s\n", p.name, strings.ToUpper(task))
-	if task == head.HA {
+	switch task {
+	case head.HA:
 		return p.measureHA(ctx)
+	case head.NS:
+		return p.measureNS(ctx)
 	}
-	return p.measureNS(ctx)
+	return p.measureSBERT(ctx)
 }
 
 // refitted opens a head that was fitted without the held-out rows. With none
