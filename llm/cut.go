@@ -1,14 +1,23 @@
 package llm
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
 )
 
-func errReplyCut() error {
-	return fmt.Errorf(`the reply was %w (finish reason "length"); allow more tokens or turn thinking off`, ErrCut)
+var (
+	errReplyCut     = fmt.Errorf(`the reply was %w (finish reason "length"); allow more tokens or turn thinking off`, ErrCut)
+	errOnlyThinking = errors.New("the reply is all thinking, which was never closed or led to no answer; turn thinking off")
+)
+
+func onlyThinking(reply string, fields ...any) bool {
+	return strings.TrimSpace(reply) == "" && slices.ContainsFunc(fields, func(field any) bool {
+		thinking, _ := field.(string)
+		return strings.TrimSpace(thinking) != ""
+	})
 }
 
 func promptCut(read int) error {

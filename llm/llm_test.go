@@ -86,7 +86,17 @@ func TestFailuresThatAreNotRetried(t *testing.T) {
 		{OpenAI, 200, `{"choices":[{"message":{"content":"a"}}],"usage":{"prompt_tokens":512}}`, "only 512 tokens", ErrCut},
 		{OpenAI, 200, `{"choices":[{"message":{"content":"a"}}],"usage":{"prompt_tokens":2050},"system_fingerprint":"fp_ollama"}`, "its own API", ErrCut},
 		{OpenAI, 200, `{"choices":[]}`, "no choices", nil},
-		{OpenAI, 200, `{"error":{"message":"provider down","code":502}}`, "provider down", nil},
+		{OpenAI, 200, `{"choices":[{"message":{"content":null,"reasoning":"Hm"},"finish_reason":"stop"}]}`, "all thinking", nil},
+		{OpenAI, 200, `{"choices":[{"message":{"content":"\n","reasoning_content":"Hm"},"finish_reason":"stop"}]}`, "all thinking", nil},
+		{Ollama, 200, `{"message":{"content":"","thinking":"Hm"},"done":true}`, "all thinking", nil},
+		{OpenAI, 200, `{"error":{"message":"no credits","code":402}}`, "no credits", ErrUnusable},
+		{OpenAI, 200, `{"error":"Unexpected endpoint or method. (POST /chat/completions)"}`, "the base URL", ErrUnusable},
+		{OpenAI, 200, `{"error":"the model is loaded with context length of only 4096 tokens"}`, "larger context", ErrCut},
+		{OpenAI, 400, `{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":"over the context window"}}}`, "larger context", ErrCut},
+		{OpenAI, 400, `{"object":"error","message":"'max_tokens' or 'max_completion_tokens' is too large: the maximum context length is 9"}`, "larger context", ErrCut},
+		{OpenAI, 400, `{"error":{"message":"Unsupported value: 'temperature' does not support 0 with this model."}}`, `{"temperature":null}`, ErrUnusable},
+		{OpenAI, 400, `{"error":{"message":"Unsupported parameter: 'temperature' is not supported with this model."}}`, `{"temperature":null}`, ErrUnusable},
+		{OpenAI, 429, `{"error":{"message":"pay","type":"insufficient_quota","code":null}}`, "pay", ErrUnusable},
 		{OpenAI, 200, "<html>\x1b[2J\nhello", "<html> [2J hello", nil},
 		{OpenAI, 200, strings.Repeat(" ", maxAnswer+1), "1 MiB", nil},
 		{OpenAI, 400, `{"error":{"message":"request exceeds the available context size"}}`, "larger context", ErrCut},
@@ -109,6 +119,26 @@ func TestFailuresThatAreNotRetried(t *testing.T) {
 		} else {
 			assert.NotErrorIs(t, err, ErrUnusable)
 		}
+	}
+}
+
+func TestPassingErrorsInsideA200AreRetried(t *testing.T) {
+	for name, body := range map[string]string{
+		"top":    `{"error":{"message":"provider down","code":502}}`,
+		"choice": `{"choices":[{"message":{"content":"Ria"},"finish_reason":"error","error":{"message":"slow down","code":429}}]}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c, _ := connect(t, Options{}, func(r request) reply {
+				if r.N == 1 {
+					return reply{Body: body}
+				}
+				return reply{Body: `{"error":null,"choices":[{"message":{"content":"Sì","reasoning":"Hm","refusal":null},"error":null}]}`}
+			})
+			got, err := c.Generate(t.Context(), "p")
+			require.NoError(t, err)
+			assert.Equal(t, "Sì", got)
+		})
 	}
 }
 

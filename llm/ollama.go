@@ -46,7 +46,7 @@ func (a *ollama) generate(ctx context.Context, c *Client, prompt string) (string
 	}
 
 	var answer struct {
-		Message    *struct{ Content string }
+		Message    *struct{ Content, Thinking string }
 		Done       bool
 		DoneReason string `json:"done_reason"`
 		Read       int    `json:"prompt_eval_count"`
@@ -63,7 +63,9 @@ func (a *ollama) generate(ctx context.Context, c *Client, prompt string) (string
 	case answer.Read+answer.Written > size || answer.Read >= size || tooFewTokens(answer.Read, prompt):
 		return reply, promptCut(answer.Read) // A release from before "truncate".
 	case answer.DoneReason == "length" || !answer.Done:
-		return reply, errReplyCut()
+		return reply, errReplyCut
+	case onlyThinking(reply, answer.Message.Thinking):
+		return "", errOnlyThinking
 	}
 	return reply, nil
 }

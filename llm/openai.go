@@ -47,6 +47,9 @@ type completion struct {
 		Message struct {
 			Content *content
 			Refusal string
+			// Servers that take the thinking out of the content give it one of these names.
+			Reasoning        any
+			ReasoningContent any `json:"reasoning_content"`
 		}
 		FinishReason string `json:"finish_reason"`
 	}
@@ -70,11 +73,13 @@ func (a completion) reply(c *Client, prompt string) (string, error) {
 	case a.Fingerprint == "fp_ollama" && looksLikeAContextSize(read):
 		return reply, fmt.Errorf("the prompt seems %w: Ollama read %d tokens, as it does when its context is full; use its own API, which sets the context size", ErrCut, read)
 	case choice.FinishReason == "length" || choice.FinishReason == "model_length":
-		return reply, errReplyCut()
+		return reply, errReplyCut
 	case choice.FinishReason == "content_filter" || choice.FinishReason == "error" || choice.FinishReason == "abort":
 		return reply, fmt.Errorf("the server ended the reply with finish reason %q", choice.FinishReason)
 	case choice.Message.Refusal != "":
 		return reply, fmt.Errorf("the model refused: %s", c.server.quote(choice.Message.Refusal))
+	case onlyThinking(reply, choice.Message.Reasoning, choice.Message.ReasoningContent):
+		return "", errOnlyThinking
 	case choice.Message.Content == nil:
 		return "", fmt.Errorf("the reply has null content (finish reason %q)", c.server.quote(choice.FinishReason))
 	}

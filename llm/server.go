@@ -2,7 +2,6 @@ package llm
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -106,9 +105,8 @@ func (s *server) send(ctx context.Context, body []byte, answer any) error {
 	if len(data) > maxAnswer {
 		return fmt.Errorf("the answer of %s is over the limit of 1 MiB", printable(s.url))
 	}
-	// OpenRouter and LM Studio report some errors with status 200.
-	if message := errorMessage(data); message != "" || response.StatusCode != http.StatusOK {
-		return s.refused(response, cmp.Or(message, string(data)))
+	if code, message, found := findError(response.StatusCode, data); found {
+		return s.refused(code, message, response.Header)
 	}
 	if json.Unmarshal(data, answer) != nil {
 		return fmt.Errorf("%s did not answer with a chat reply in JSON, but with: %s; check the base URL and the API", printable(s.url), s.quote(string(data)))
