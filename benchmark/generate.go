@@ -140,7 +140,7 @@ func (r *runner) generate(ctx context.Context, row dataset.Row, key string) erro
 	if failure != nil && (ctx.Err() != nil || errors.Is(failure, llm.ErrUnusable)) {
 		return failure // It is no fault of this row, which stays missing.
 	}
-	if err := r.file.add(key, r.runRow(row, p, reply, headline, failure)); err != nil {
+	if err := r.file.add(r.runRow(row, p, reply, headline, failure)); err != nil {
 		return fmt.Errorf("saving the headline of %s: %w", row.Where(), err)
 	}
 	r.count(func(t *Tally) {

@@ -129,10 +129,7 @@ func TestGenerateFailsRowsWithoutAHeadline(t *testing.T) {
 func TestGenerateMendsFailuresAndKeepsSuccesses(t *testing.T) {
 	r := newTestRun(t)
 	r.must(failingIf("a", func(n int) bool { return n > 0 }), 4)
-	tally := r.must(byNumber(func(int) (string, error) {
-		assert.Len(t, r.outcomes(), 4, "a reader sees one row for each article while failures are retried")
-		return "b", nil
-	}), 3)
+	tally := r.must(saying("b"), 3)
 	assert.Equal(t, Tally{Kept: 1, Generated: 2}, tally)
 	assert.Equal(t, []string{"0=a", "1=b", "2=b", "3=overloaded"}, r.outcomes())
 	left, err := filepath.Glob(filepath.Join(filepath.Dir(r.path), "*"))
@@ -140,16 +137,39 @@ func TestGenerateMendsFailuresAndKeepsSuccesses(t *testing.T) {
 	assert.Equal(t, []string{r.path}, left)
 }
 
-func TestGenerateRecoversRetriesAfterAKill(t *testing.T) {
-	mended := newTestRun(t)
-	mended.must(saying("b"), 2)
-	r := newTestRun(t)
-	r.must(failingIf("a", func(n int) bool { return n > 0 }), 3)
-	for range 2 { // The second time as if killed between the rename and the removal.
-		require.NoError(t, os.WriteFile(r.path+".retries", append(mended.bytes(), `{"id":"2","te`...), 0o666))
-		assert.Equal(t, Tally{Kept: 2}, r.must(saying("c"), 2))
-		assert.Equal(t, []string{"0=a", "1=b", "2=overloaded"}, r.outcomes())
+// A copy of the folder, taken as a request arrives, is what a kill at that moment would leave.
+func TestGenerateShowsNoMendedFailureAfterAKill(t *testing.T) {
+	r, killed := newTestRun(t), newTestRun(t)
+	r.must(failingIf("a", func(n int) bool { return n > 0 }), 4)
+	_, err := Generate(t.Context(), byNumber(func(n int) (string, error) {
+		if n == 2 {
+			assert.NoError(t, os.CopyFS(filepath.Dir(killed.path), os.DirFS(filepath.Dir(r.path))))
+		}
+		return "b", nil
+	}), numberedArticles(4), r.path, GenerateOptions{Name: "m", Concurrency: 1})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"0=a", "1=b"}, killed.outcomes())
+
+	aside, err := os.ReadFile(killed.path + ".failed")
+	require.NoError(t, err)
+	for range 2 { // The second time as if killed just before removing the failures' file.
+		require.NoError(t, os.WriteFile(killed.path+".failed", aside, 0o666))
+		assert.Equal(t, Tally{Kept: 2}, killed.must(saying("c"), 2))
+		assert.Equal(t, []string{"0=a", "1=b", "2=overloaded", "3=overloaded"}, killed.outcomes())
 	}
+
+	require.NoError(t, os.WriteFile(killed.path+".failed", aside, 0o666))
+	require.NoError(t, os.Remove(killed.path))
+	killed.must(saying("c"), 1)
+	assert.Equal(t, []string{"0=c"}, killed.outcomes(), "a deleted run leaves no failures to the next")
+}
+
+func TestGenerateKeepsFailuresWhenTheServerIsGone(t *testing.T) {
+	r := newTestRun(t)
+	r.must(failingIf("", func(int) bool { return true }), 2)
+	_, err := r.try(byNumber(func(int) (string, error) { return "", llm.ErrUnusable }), 2)
+	require.ErrorIs(t, err, llm.ErrUnusable)
+	assert.Equal(t, []string{"0=overloaded", "1=overloaded"}, r.outcomes())
 }
 
 func TestGenerateResumesFromAnyCut(t *testing.T) {

@@ -1,7 +1,6 @@
 package benchmark
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,20 +17,20 @@ import (
 
 // A runFile is a run that this process alone may add to.
 //
-// At every moment the file has one row for an article, so that any JSON Lines
-// reader sees it rightly. New articles are appended. New tries at failed ones go
-// to a second file, and replace their failures together, in one rename, when
-// this run ends or the next begins.
+// At every moment the file has at most one row for an article, its latest, so that
+// any JSON Lines reader sees it rightly, even after a kill. For that, old failures
+// wait in a second file while rows are appended. Those that no new row has replaced
+// go back when this run ends or the next begins.
 type runFile struct {
 	path string
 	want runIdentity
 	lock *flock.Flock
 	// succeeded and failed hold the article keys that the file had when it was opened.
 	succeeded, failed map[string]bool
-	rows, retries     *journal
+	rows              *journal
 }
 
-func (f *runFile) retriesPath() string { return f.path + ".retries" }
+func (f *runFile) asidePath() string { return f.path + ".failed" }
 
 func openRun(path, name string, settings runSettings) (*runFile, error) {
 	info, err := os.Stat(path)
@@ -79,102 +78,109 @@ func (f *runFile) releaseLock() error {
 }
 
 func (f *runFile) resume() error {
-	if err := f.applyRetries(); err != nil {
+	if err := f.restoreFailures(); err != nil {
 		return err
 	}
 	size, err := f.index()
-	if err != nil {
-		return err
+	if err == nil && len(f.failed) > 0 {
+		size, err = f.setFailuresAside()
 	}
-	if f.rows, err = openJournal(f.path, size); err != nil || len(f.failed) == 0 {
-		return err
+	if err == nil {
+		f.rows, err = openJournal(f.path, size)
 	}
-	if f.retries, err = openJournal(f.retriesPath(), 0); err != nil {
-		return errors.Join(err, f.rows.close())
-	}
-	return nil
+	return err
 }
 
 // index notes which articles the file has, and returns the size of its whole rows.
 func (f *runFile) index() (size int64, err error) {
 	f.succeeded, f.failed = map[string]bool{}, map[string]bool{}
-	return f.want.scan(f.path, func(row storedRow, _ []byte) {
+	return f.want.scan(f.path, func(row storedRow, _ []byte) error {
 		if row.Error == "" {
 			f.succeeded[row.Key] = true
 		} else {
 			f.failed[row.Key] = true
 		}
+		return nil
 	})
 }
 
-func (f *runFile) add(key string, row dataset.Fields) error {
+func (f *runFile) add(row dataset.Fields) error {
 	line, err := row.MarshalJSON()
 	switch {
 	case err != nil:
 		return err
 	case len(line) >= dataset.MaxRow:
 		return dataset.ErrRowTooLong
-	case f.failed[key]:
-		return f.retries.add(line)
 	}
 	return f.rows.add(line)
 }
 
-// applyRetries puts each retried row in the place of its failure. Doing it twice, after a kill, changes nothing.
-func (f *runFile) applyRetries() error {
-	info, err := os.Stat(f.retriesPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
+// setFailuresAside leaves the successes in the file, and returns their size.
+func (f *runFile) setFailuresAside() (size int64, err error) {
+	if _, err := f.copyRows(f.asidePath(), func(row storedRow) bool { return row.Error != "" }); err != nil {
+		return 0, err
 	}
-	if _, err := f.index(); err != nil {
-		return err
-	}
-	if info.Size() > 0 && len(f.failed) > 0 {
-		if err := f.rewrite(); err != nil {
-			return err
-		}
-	}
-	return os.Remove(f.retriesPath())
+	return f.copyRows(f.path, func(row storedRow) bool { return row.Error == "" })
 }
 
-func (f *runFile) rewrite() error {
-	retried := map[string]bool{}
-	if _, err := f.want.scan(f.retriesPath(), func(row storedRow, _ []byte) { retried[row.Key] = true }); err != nil {
-		return err
+func (f *runFile) copyRows(to string, keep func(storedRow) bool) (size int64, err error) {
+	out, err := atomicfile.Create(to)
+	if err != nil {
+		return 0, err
 	}
-	next, err := atomicfile.Create(f.path)
+	defer out.Discard()
+	_, err = f.want.scan(f.path, func(row storedRow, line []byte) error {
+		if !keep(row) {
+			return nil
+		}
+		n, err := fmt.Fprintf(out, "%s\n", line)
+		size += int64(n)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return size, out.Commit()
+}
+
+// restoreFailures appends the waiting failures whose articles have no row. Doing it twice, after a kill, changes nothing.
+func (f *runFile) restoreFailures() error {
+	if !exists(f.asidePath()) {
+		return nil
+	}
+	if !exists(f.path) { // The user deleted the run, to start again.
+		return os.Remove(f.asidePath())
+	}
+	size, err := f.index()
 	if err != nil {
 		return err
 	}
-	defer next.Discard()
-	out := bufio.NewWriter(next) // Flush reports any error.
-	copyIf := func(path string, keep func(storedRow) bool) error {
-		_, err := f.want.scan(path, func(row storedRow, line []byte) {
-			if keep(row) {
-				fmt.Fprintf(out, "%s\n", line)
-			}
-		})
-		return err
-	}
-	err = errors.Join(
-		copyIf(f.path, func(row storedRow) bool { return row.Error == "" || !retried[row.Key] }),
-		copyIf(f.retriesPath(), func(row storedRow) bool { return f.failed[row.Key] && !f.succeeded[row.Key] }),
-		out.Flush())
+	rows, err := openJournal(f.path, size)
 	if err != nil {
 		return err
 	}
-	return next.Commit()
+	_, err = f.want.scan(f.asidePath(), func(row storedRow, line []byte) error {
+		if f.succeeded[row.Key] || f.failed[row.Key] {
+			return nil
+		}
+		f.failed[row.Key] = true
+		return rows.add(slices.Clip(line))
+	})
+	if err := errors.Join(err, rows.close()); err != nil {
+		return err
+	}
+	return os.Remove(f.asidePath())
 }
 
 func (f *runFile) close() error {
-	err := f.rows.close()
-	if f.retries != nil {
-		err = errors.Join(err, f.retries.close(), f.applyRetries())
-	}
-	if f.rows.size == 0 {
-		err = errors.Join(err, os.Remove(f.path))
+	err := errors.Join(f.rows.close(), f.restoreFailures())
+	if info, _ := os.Stat(f.path); err == nil && info != nil && info.Size() == 0 {
+		err = os.Remove(f.path)
 	}
 	return errors.Join(err, f.releaseLock())
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }

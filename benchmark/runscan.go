@@ -44,7 +44,7 @@ type storedRow struct {
 
 // scan visits the rows of a run file, which may be missing, and fails at one
 // from another run. It returns the file's size less any row that a kill cut off.
-func (want runIdentity) scan(path string, visit func(row storedRow, line []byte)) (size int64, err error) {
+func (want runIdentity) scan(path string, visit func(row storedRow, line []byte) error) (size int64, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -74,7 +74,9 @@ func (want runIdentity) scan(path string, visit func(row storedRow, line []byte)
 			if err := want.admit(row, err == nil); err != nil {
 				return 0, fmt.Errorf("%s:%d: %w", path, n, err)
 			}
-			visit(row, line)
+			if err := visit(row, line); err != nil {
+				return 0, err
+			}
 		}
 		size += int64(length)
 	}

@@ -136,8 +136,9 @@ func TestGenerateSurvivesKills(t *testing.T) {
 			now[row["id"]] = row["candidate"]
 		}
 		for id, candidate := range finished {
-			require.Contains(t, now, id, "a row is lost")
-			require.True(t, candidate == nil || candidate == now[id], "a success is replaced")
+			if candidate != nil {
+				require.Equal(t, candidate, now[id], "a success is lost or replaced")
+			}
 		}
 		finished = now
 	}
