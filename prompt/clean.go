@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -30,19 +31,21 @@ func Clean(reply string) (string, error) {
 }
 
 var patterns = sync.OnceValue(func() (p struct {
-	thinkingStart, thinkingEnd, wrapping, marker, bold, remark *regexp.Regexp
+	thinkingStart, thinkingEnd, wrapping, marker, bold, remark, aside *regexp.Regexp
 },
 ) {
 	const thinking = `(think|thinking|thought|reasoning)`
-	p.thinkingStart = regexp.MustCompile(`(?i)<` + thinking + `>|\[think\]|<\|channel\|>analysis`)
-	p.thinkingEnd = regexp.MustCompile(`(?is)^.*(</` + thinking + `>|\[/think\]|<\|channel\|>final<\|message\|>)`)
+	p.thinkingStart = regexp.MustCompile(`(?i)<` + thinking + `>|\[think\]|<\|channel\|>analysis|<\|channel>thought`)
+	p.thinkingEnd = regexp.MustCompile(`(?is)^.*(</` + thinking + `>|\[/think\]|<\|channel\|>final<\|message\|>|<channel\|>)`)
 	// End-of-turn tokens that a server let through, tags, and code fences.
 	p.wrapping = regexp.MustCompile(`(?im)<\|\w+\|>|</s>|<end_of_turn>|</?(title|titolo|headline|answer|h[1-3]|b|strong)>|` +
 		"^ *```(\\w*\\s*$)?|```\\s*$")
 	// Only a list's first number is a marker: "2. Bundesliga" is a name.
-	p.marker = regexp.MustCompile(`^(#{1,6}|[-*•>]|1[.)])\s+`)
+	p.marker = regexp.MustCompile(`^(#{1,6}|[-*•>]|1[.)]|\(1\))\s+|\s+#{1,6}$`)
 	p.bold = regexp.MustCompile(`(^|[^\pL\pN*])\*\*([^*\s]|[^*\s].*?[^*\s])\*\*($|[^\pL\pN*])`)
-	p.remark = regexp.MustCompile(`(?i)^(.*?["”»*])\.?\s+([-–—(]\s*)?(questo titolo|il titolo (è|cattura)|this (title|headline)|spiegazione:)`)
+	p.remark = regexp.MustCompile(`(?i)^(.*?["”»*])[.:]?\s+([-–—(]\s*)?(questo titolo|un titolo|il titolo (è|cattura)|this (title|headline)|spiegazione:)`)
+	// A comment on a bold headline, or a count of its length. A word or two in bold may be a dateline.
+	p.aside = regexp.MustCompile(`(?i)^(\*\*[^*\s]+(?: [^*\s]+){2,}\*\*)\s+(?:\(.*\)\.?|[-–—]\s.*)$|^(.+)\s\(\d+ (?:caratteri|parole|characters|words)\)$`)
 	return p
 })
 
@@ -55,13 +58,18 @@ func afterThinking(reply string) (string, error) {
 	return reply, nil
 }
 
-// titleInJSON reads a reply such as {"titolo": "Riapre il museo"}.
+// titleInJSON reads a reply such as {"titolo": "Riapre il museo"}, or the first of a list of titles.
 func titleInJSON(answer string) (string, bool) {
-	var object struct{ Titolo, Title, Headline string }
-	if !strings.HasPrefix(answer, "{") || json.Unmarshal([]byte(answer), &object) != nil {
+	var object struct {
+		Titolo, Title, Headline   string
+		Titoli, Titles, Headlines []string
+	}
+	var list []string
+	if json.Unmarshal([]byte(answer), &list) != nil && json.Unmarshal([]byte(answer), &object) != nil {
 		return "", false
 	}
-	title := strings.TrimSpace(object.Titolo + "\n" + object.Title + "\n" + object.Headline)
+	titles := slices.Concat([]string{object.Titolo, object.Title, object.Headline}, object.Titoli, object.Titles, object.Headlines, list)
+	title := strings.TrimSpace(strings.Join(titles, "\n"))
 	return title, title != ""
 }
 
@@ -91,6 +99,7 @@ func bare(line string) string {
 		if m := p.remark.FindStringSubmatch(line); m != nil {
 			line = m[1]
 		}
+		line = p.aside.ReplaceAllString(line, "$1$2")
 		line = p.bold.ReplaceAllString(line, "$1$2$3")
 		line = strings.TrimSpace(unannounce(unlabel(unwrap(line))))
 		if line == before {

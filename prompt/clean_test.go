@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -35,6 +36,11 @@ var dressed = []string{
 	"- Riapre il museo\n- Altro", "**Opzione 1:** Riapre il museo\n**Opzione 2:** Altro",
 	"***Riapre il museo***", "Riapre il **museo**", "`Riapre il museo`", "```text\nRiapre il museo\n```",
 	"```json\n{\"titolo\": \"Riapre il museo\"}\n```", "<title>Riapre il museo</title>", " Riapre il museo<|im_end|>\n",
+	"Ecco alcune proposte:\n\n* **Riapre il museo** (più diretto)\n* Altro", "1. **Riapre il museo** - breve e diretto\n2. Altro",
+	`"Riapre il museo" (15 caratteri)`, `"Riapre il museo" - Un titolo che invoglia.`, "**Riapre il museo**: questo titolo è breve",
+	`["Riapre il museo", "Altro"]`, `{"titoli": ["Riapre il museo"]}`, "(1) Riapre il museo", "# Riapre il museo #",
+	"Ecco un titolo che riassume la notizia.\n\nRiapre il museo", "Assolutamente!\n\nRiapre il museo", "Nuovo titolo: Riapre il museo",
+	"Ecco un titolo efficace e conciso: Riapre il museo", "Ecco una proposta: Riapre il museo", "<|channel>thought\nHm<channel|>Riapre il museo",
 }
 
 func TestCleanFindsTheHeadline(t *testing.T) {
@@ -51,7 +57,7 @@ func TestCleanKeepsAHeadlineWhole(t *testing.T) {
 		"'Ndrangheta, la paura cala un po'", `"Sì" batte "no"`, "«Basta», poi «ancora»", `Il ministro: "Più impegno"`,
 		"'Sì' batte 'no'", "Titolo V: la riforma slitta", "Titolo mondiale: Rossi ci crede", "Ecco il titolo più venduto: è un giallo",
 		"-5% in Borsa", "1.500 posti a rischio", "2. Bundesliga, si riparte", "#MeToo, cinque anni dopo", "Che c***o dici, st***zo",
-		"Proposta: un anno di leva", "L'auto dell'anno è un po' cara", "Attenzione:", "Il titolo", "Inflazione < 2% e Pil > 1%",
+		"Proposta: un anno di leva", "L'auto dell'anno è un po' cara", "Attenzione:", "Il titolo", `"Basta guerre" (video)`, "Inflazione < 2% e Pil > 1%",
 	} {
 		for _, reply := range []string{headline, "Titolo: " + headline, "**" + headline + "**", "1. “" + headline + "”", `"` + headline + `"`} {
 			got, err := prompt.Clean(reply)
@@ -79,31 +85,28 @@ func TestCleanWithoutAHeadline(t *testing.T) {
 	}
 }
 
-// Nearly all that changes is a title that is one whole quotation, which no rule can tell from a quoted reply.
+// Only a title that is one whole quotation may change, since no rule can tell it from a quoted reply.
 func TestCleanLeavesRealTitles(t *testing.T) {
 	file, err := os.Open(testenv.Data(t, "it_headlines.jsonl.gz"))
 	require.NoError(t, err)
 	defer file.Close()
 	unzipped, err := gzip.NewReader(file)
 	require.NoError(t, err)
-	var all, changed, unquoted int
+	const publishedInBold = "**Sicurezza: ok Cdm a pacchetto, Lega 'dalle parole ai fatti'**"
+	quotation := regexp.MustCompile(`^["“«'‘]\s*(.*?)\s*["”»'’]\.?$`)
+	var all, unquoted int
 	for rows := json.NewDecoder(unzipped); rows.More(); all++ {
 		var row struct{ Title string }
 		require.NoError(t, rows.Decode(&row))
 		got, err := prompt.Clean(row.Title)
 		require.NoError(t, err)
-		if title := strings.TrimSpace(row.Title); got != title {
-			changed++
-			if utf8.RuneCountInString(title)-utf8.RuneCountInString(got) <= 3 && strings.ContainsRune(`"“«'‘`, []rune(title)[0]) {
-				unquoted++
-			} else {
-				t.Logf("%q became %q", title, got)
-			}
+		if title := strings.TrimSpace(row.Title); got != title && title != publishedInBold {
+			unquoted++
+			assert.Equal(t, quotation.ReplaceAllString(title, "$1"), got, title)
 		}
 	}
-	t.Logf("%d of %d titles changed, %d by losing the quotation marks round them", changed, all, unquoted)
-	assert.Less(t, changed, all/100)
-	assert.Less(t, changed-unquoted, all/5000)
+	require.NotZero(t, all)
+	t.Logf("%d of %d titles lost the quotation marks round them", unquoted, all)
 }
 
 func FuzzClean(f *testing.F) {

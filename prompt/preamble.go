@@ -12,13 +12,13 @@ import (
 const (
 	titleWords    = " titolo titoli title titles headline headlines "
 	optionWords   = " opzione proposta alternativa option "
-	greetingWords = " certo certamente sicuramente ok okay ecco eccolo eccoti perfetto volentieri sure certainly here "
+	greetingWords = " assolutamente certo certamente sicuramente ok okay ecco eccolo eccoti perfetto volentieri sure certainly here "
 	offerWords    = " propongo suggerisco suggerirei proporrei potrebbe "
-	taskWords     = " articolo testo requisiti article accattivante accattivanti "
+	taskWords     = " articolo testo requisiti notizia article accattivante accattivanti "
 	fillerWords   = " un una uno il lo l la i gli le di del dell della per e ed è a con in che questo questa mio mia tuo ti te qui " +
 		"alcuni alcune due tre cinque essere sarebbe possibile possibili breve brevi informativo informativi coinvolgente vivido " +
 		"adatto efficace buon migliore proposto proposti suggerito suggeriti generato finale fornito richiesto giornalistico " +
-		"italiano proposte opzioni suggerimento risposta 1 2 3 5 " +
+		"nuovo conciso chiaro incisivo sintetico italiano proposte opzioni suggerimento risposta 1 2 3 5 " +
 		"an the for of is are s and your my some possible suggested proposed catchy short informative italian course "
 )
 
@@ -47,9 +47,9 @@ func unlabel(line string) string {
 		return line
 	}
 	words := text.Words(label)
-	numbered := len(words) == 2 && mentions(words, optionWords) && words[1] == "1"
+	option := mentions(words, optionWords) && onlyTalk(words) && (mentions(words, greetingWords) || slices.Contains(words, "1"))
 	named := mentions(words, titleWords) || slices.Equal(words, []string{"risposta"})
-	if numbered || named && onlyTalk(words) || offersTitle(words) {
+	if option || named && onlyTalk(words) || offersTitle(words) {
 		return rest
 	}
 	return line
