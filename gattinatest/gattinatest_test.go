@@ -213,6 +213,8 @@ func TestRecordAndReplay(t *testing.T) {
 	}
 	t.Setenv(recordSwitch, "1")
 	assert.Equal(t, []string{"a1", "b2", "a3"}, ask(t, path, "a", "b", "a"))
+	assert.Equal(t, []string{"a1"}, ask(t, path, "a"), "a second test must not shorten the first one's replies")
+	recorded.Clear() // as in a later go test
 	ask(t, path, "b")
 
 	switchesOff(t)
