@@ -129,7 +129,7 @@ func (c *Comparison) testTable() Table {
 }
 
 func (c *Comparison) habitTable() Table {
-	t := Table{Title: "Habits", Header: []string{"model", "n", "colon", "no articles", "capitalised", "words", "characters"}, Labels: 1}
+	t := Table{Title: "Habits", Header: []string{"model", "n", "colon", "no articles", "capitalised", "words", "chars"}, Labels: 1}
 	t.Caption = "Shares of headlines in the form “Keyword: explanation”, with no grammatical article, and with needless capitals; then mean length."
 	add := func(name string, h Habits, control bool) {
 		if h.Words.N > 0 {

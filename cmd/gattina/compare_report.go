@@ -2,10 +2,8 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"gattina/benchmark"
 	"gattina/benchmark/html"
@@ -64,33 +62,4 @@ func (ps pages) discard() {
 	for _, p := range ps {
 		p.file.Discard()
 	}
-}
-
-// printComparison ends with the verdict, which is then what a terminal still shows.
-func printComparison(w io.Writer, c *benchmark.Comparison) {
-	for _, t := range c.Tables() {
-		fmt.Fprintln(w, plain(t.Title))
-		printed := newTable(joinLabels(t.Header, t.Labels)...)
-		for _, row := range t.Rows {
-			var cells []string
-			for _, cell := range row.Cells {
-				cells = append(cells, cell.String())
-			}
-			printed.add(joinLabels(cells, t.Labels)...)
-		}
-		printed.print(w)
-		if t.Caption != "" {
-			paragraph(w, "  ", t.Caption)
-		}
-		fmt.Fprintln(w)
-	}
-	for _, note := range c.Notes {
-		paragraph(w, "", note)
-	}
-	fmt.Fprintf(w, "Signature: %s\n\n", plain(c.Signature))
-	paragraph(w, "", c.Verdict())
-}
-
-func joinLabels(cells []string, labels int) []string {
-	return append([]string{strings.Join(cells[:labels], " ")}, cells[labels:]...)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -74,6 +75,19 @@ func TestCompareAndSignatures(t *testing.T) {
 func TestCompareByAMetricOnRequest(t *testing.T) {
 	assert.Contains(t, succeed(t, "compare", newsFile, "--profile", "builtin", "--by", "rouge_2"), "Ranked by rouge_2")
 	refuse(t, "cannot rank by sa", "compare", newsFile, "--by", "sa")
+}
+
+// Five metrics with their intervals, as the default profile gives, are wider than 80 columns.
+func TestCompareKeepsAWideLeaderboardInOneBlock(t *testing.T) {
+	out := succeed(t, "compare", newsFile, secondNewsFile, "--profile", "builtin", "--metrics", "rouge_l,rouge_1,rouge_2,ha,ns,ra,sa,ar", "--by", "rouge_l")
+	verdict, rest, _ := strings.Cut(out, "\n\n")
+	assert.Contains(t, verdict, "model-a leads on rouge_l")
+	assert.True(t, strings.HasSuffix(out, verdict+"\n"))
+	assert.Regexp(t, `^Leaderboard\n# model +n( +\w+){5}\n1 model-a +12( +0\.\d{3}){5}\n( +±0\.\d{3}){5}\n`, rest)
+	assert.Regexp(t, `\nmodel +ar +ar median +ar > 1 +ar > 2\n`, rest)
+	for line := range strings.Lines(rest) {
+		assert.True(t, utf8.RuneCountInString(line) <= defaultWidth+1 || strings.HasPrefix(line, "Signature"), line)
+	}
 }
 
 func TestCompareGate(t *testing.T) {

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -33,10 +35,18 @@ func (f *llmFlags) add(cmd *cobra.Command, temperature float64) {
 	flags.StringVar(&f.extra, "extra", "", "`JSON` to merge into each request, such as {\"think\":false}")
 	flags.StringVar(&f.template, "template", "", "`file` with your own prompt, holding {article} and maybe {titles}")
 	flags.StringVar(&f.titles, "titles", "", "`file` with your own example titles, one a line")
-	flags.IntVar(&f.examples, "examples", 0, "example titles in each prompt (default 7)")
+	flags.Var(funcFlag{parse: f.setExamples}, "examples", "`number` of example titles in each prompt (default 7)")
 	flags.IntVar(&f.opts.Concurrency, "concurrency", 4, "requests in flight")
 	flags.DurationVar(&f.opts.Timeout, "timeout", 5*time.Minute, "time allowed for one attempt")
 	flags.IntVar(&f.opts.Attempts, "attempts", 5, "attempts at a request whose failure may pass")
+}
+
+// setExamples refuses 0, which package prompt would take for the default.
+func (f *llmFlags) setExamples(value string) (err error) {
+	if f.examples, err = strconv.Atoi(value); err != nil || f.examples < 1 {
+		return errors.New("give 1 or more; for a prompt with no examples, give a --template without {titles}")
+	}
+	return nil
 }
 
 func (f *llmFlags) client(cmd *cobra.Command) (*llm.Client, error) {

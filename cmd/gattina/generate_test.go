@@ -94,6 +94,7 @@ func TestGenerateRefuses(t *testing.T) {
 	refuse(t, "no article column", generateArgs(server, tempFile(t, "in.csv", "title\nUno\n"), out)...)
 	refuse(t, "{article}", generateArgs(server, input, out, "--template", articleFile)...)
 	refuse(t, "--sample", generateArgs(server, input, out, "--sample", "0")...)
+	refuse(t, "without {titles}", generateArgs(server, input, out, "--examples", "0")...)
 	assert.Zero(t, server.Requests())
 	refuse(t, "401", generateArgs(server, newsFile, out)...)
 	assert.LessOrEqual(t, server.Requests(), 4)

@@ -35,15 +35,29 @@ func (t *table) remark(line string) {
 	t.below[len(t.rows)-1] = append(t.below[len(t.rows)-1], line)
 }
 
-func (t *table) print(w io.Writer) {
-	const gap = 2
-	width := widthOf(w)
+const gap = 2
+
+func (t *table) widths() []int {
 	widths := make([]int, len(t.rows[0]))
 	for _, row := range t.rows {
 		for i, cell := range row {
 			widths[i] = max(widths[i], uniseg.StringWidth(cell))
 		}
 	}
+	return widths
+}
+
+// fits reports whether the table prints in one block.
+func (t *table) fits(w io.Writer) bool {
+	used := -gap
+	for _, width := range t.widths() {
+		used += gap + width
+	}
+	return used <= widthOf(w)
+}
+
+func (t *table) print(w io.Writer) {
+	width, widths := widthOf(w), t.widths()
 	widths[0] = min(widths[0], width*2/3)
 	for from, to := 1, 1; ; from = to {
 		for used := widths[0]; to < len(widths) && (to == from || used+gap+widths[to] <= width); to++ {
