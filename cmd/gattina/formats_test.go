@@ -30,7 +30,7 @@ type newsRow struct {
 	Candidate string `json:"candidate" parquet:"candidate"`
 }
 
-// archive returns enough different articles to train on.
+// archive returns 48 different articles, with accents, quotes, separators and line breaks in them.
 func archive(t *testing.T) (rows []newsRow) {
 	for _, town := range []string{"Forlì", "Cefalù", "Nardò", "Muggiò"} {
 		for _, row := range testrows.Read[newsRow](t, newsFile) {
@@ -107,7 +107,12 @@ func TestEveryFormGivesTheCleanResultThroughEveryCommand(t *testing.T) {
 			generated[row["id"]] = []any{row["article_key"], row["candidate"], row["examples"]}
 		}
 		require.Len(t, generated, 48)
+		setFile := filepath.Join(folder, "triplets.jsonl")
+		by("train", "ha", "--profile", "builtin", "--export", setFile)
+		triplets := runRows(t, setFile)
+		require.NotEmpty(t, triplets)
 		return map[string]any{
+			"train":    triplets,
 			"score":    by("score", "--profile", "builtin", "--format", "jsonl").results(t),
 			"check":    by("check", "--format", "jsonl").results(t),
 			"generate": generated,
