@@ -89,7 +89,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		if err := out.write(func() dataset.Fields { return checkedRow(row, report) }); err != nil {
 			return err
 		}
-		bar.add(1)
+		bar.step()
 	}
 	bar.finish()
 	if err := out.close(); err != nil {

@@ -131,7 +131,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Co
 func counted(rows iter.Seq2[dataset.Row, error], bar *progress) iter.Seq2[dataset.Row, error] {
 	return func(yield func(dataset.Row, error) bool) {
 		for row, err := range rows {
-			if bar.add(1); !yield(row, err) {
+			if bar.step(); !yield(row, err) {
 				return
 			}
 		}

@@ -116,7 +116,7 @@ func (f *generateFlags) generate(cmd *cobra.Command, args []string, prompts *pro
 	}
 	tally, err := benchmark.Generate(cmd.Context(), client, f.rows(cmd, args), f.out, benchmark.GenerateOptions{
 		Name: f.name, Prompts: prompts, Seed: f.llm.opts.Seed, Concurrency: f.llm.opts.Concurrency,
-		Progress: func(benchmark.Tally) { bar.add(1) },
+		Progress: func(benchmark.Tally) { bar.step() },
 	})
 	bar.finish()
 	if err == nil || tally.Generated+tally.Failed > 0 {

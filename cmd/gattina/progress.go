@@ -40,7 +40,7 @@ func newProgress(cmd *cobra.Command, label string, total int) *progress {
 	return p
 }
 
-func (p *progress) add(n int) { p.update(func() { p.done += int64(n) }) }
+func (p *progress) step() { p.update(func() { p.done++ }) }
 
 func (p *progress) set(done, total int) {
 	p.update(func() { p.done, p.total = int64(done), int64(total) })

@@ -81,7 +81,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 		if err := out.write(scored.Output); err != nil {
 			return err
 		}
-		bar.add(1)
+		bar.step()
 	}
 	bar.finish()
 	if err := out.close(); err != nil {
