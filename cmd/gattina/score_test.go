@@ -157,3 +157,10 @@ func TestScoreSaysWhyAChosenMetricIsAbsent(t *testing.T) {
 	assert.Zero(t, o.status)
 	assert.Contains(t, o.stderr, "no encoder: sbert, overall.")
 }
+
+func TestScoreKeepsAColumnAddedAmongTheScores(t *testing.T) {
+	edited := tempFile(t, "a.csv", "title,candidate,format,article_key,judged,voto,rouge_l,notes,signature\na b,a,1,k,a,7,0.1,,s\n")
+	row := jsonRows(t, succeed(t, "score", edited, "--metrics", "rouge_l", "--format", "jsonl"))[0]
+	assert.Equal(t, 7.0, row["voto"])
+	assert.Equal(t, map[string]any{"rouge_l": 2.0 / 3}, row["scores"])
+}

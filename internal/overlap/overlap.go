@@ -54,6 +54,9 @@ func (m Match) units(words int) int {
 // Count matches the words, or the stems, of two texts, in memory linear in
 // their length. If ctx ends, it returns early with a meaningless result.
 func Count(ctx context.Context, text, target string, unit Unit, stem bool) Match {
+	if ctx.Err() != nil {
+		return Match{}
+	}
 	p := newPair(ctx, text, target, stem)
 	defer p.release()
 	m := Match{Unit: unit, Words: len(p.short), TargetWords: len(p.long)}
