@@ -34,21 +34,9 @@ func New[K comparable, V any](budget int, cost func(K, V) int) *Cache[K, V] {
 	return &Cache[K, V]{cost: cost, room: budget, entries: map[K]*entry[K, V]{}}
 }
 
-// Get returns the value of key, from compute if it is neither kept nor on its
-// way. An error is not kept or shared: those who waited then compute for themselves.
-func (c *Cache[K, V]) Get(ctx context.Context, key K, compute func() (V, error)) (value V, err error) {
-	values, err := c.GetAll(ctx, []K{key}, func([]int) ([]V, error) {
-		v, err := compute()
-		return []V{v}, err
-	})
-	if err != nil {
-		return value, err
-	}
-	return values[0], nil
-}
-
-// GetAll is Get for a batch. compute gets the indexes in keys of the missing
-// values, with no key twice, and returns those values in the same order.
+// GetAll returns the values of keys. compute gets the indexes of those that are
+// neither kept nor on their way, with no key twice, and returns their values in the
+// same order. An error is not kept or shared: those who waited then compute for themselves.
 func (c *Cache[K, V]) GetAll(ctx context.Context, keys []K, compute func(missing []int) ([]V, error)) ([]V, error) {
 	values := make([]V, len(keys))
 	entries := make([]*entry[K, V], len(keys))

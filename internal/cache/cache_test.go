@@ -35,27 +35,27 @@ func TestCallersShareAValueButNotAFailure(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := New[string, int](1, nil)
 		var calls, failures atomic.Int32
-		compute := func() (int, error) {
+		compute := func([]int) ([]int, error) {
 			time.Sleep(time.Second)
 			if calls.Add(1) == 1 {
-				return 0, assert.AnError
+				return nil, assert.AnError
 			}
-			return 7, nil
+			return []int{7}, nil
 		}
 		var callers sync.WaitGroup
 		for range 8 {
 			callers.Go(func() {
-				if v, err := c.Get(t.Context(), "k", compute); err != nil {
+				if v, err := c.GetAll(t.Context(), []string{"k"}, compute); err != nil {
 					failures.Add(1)
 				} else {
-					assert.Equal(t, 7, v)
+					assert.Equal(t, []int{7}, v)
 				}
 			})
 		}
 		synctest.Wait()
 		impatient, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
-		_, err := c.Get(impatient, "k", compute)
+		_, err := c.GetAll(impatient, []string{"k"}, compute)
 		assert.ErrorIs(t, err, context.DeadlineExceeded)
 
 		callers.Wait()
