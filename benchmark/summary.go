@@ -162,7 +162,7 @@ func (g Gate) Check(s *Summary) error {
 		}
 		for _, metric := range slices.Sorted(maps.Keys(g)) {
 			if mean, n := m.Mean(metric); n == 0 {
-				fail("%s: no row has %s", m.Model, metric)
+				fail("%s: no row has %s, which lacks its inputs or is not among the metrics", m.Model, metric)
 			} else if !(mean >= g[metric]) { // true for NaN too
 				fail("%s: mean %s is %.6g, below %v", m.Model, metric, mean, g[metric])
 			}

@@ -41,6 +41,9 @@ func delimited(r *bufio.Reader, opts Options) iter.Seq2[Record, error] {
 			if errors.Is(err, csv.ErrBareQuote) {
 				cells, err = parseTyped(data, separator)
 			}
+			if errors.Is(err, csv.ErrQuote) && (separator == '\t' || separator == noSeparator) {
+				cells, err = parseUnquoted(data, separator)
+			}
 			record := Record{Line: line, Cells: cells, Bad: checkText(data)}
 			if record.Bad == nil && err != nil {
 				record.Bad = errors.New(`broken quotes: a cell that starts with " must end with one, and double those inside it`)
@@ -69,6 +72,18 @@ func parseTyped(line []byte, separator rune) ([]string, error) {
 		return nil, csv.ErrQuote
 	}
 	return cells, err
+}
+
+// parseUnquoted reads one line of a file that quotes no cells, where a headline
+// may still begin with a quotation. A quote without its pair means a cell was cut.
+func parseUnquoted(line []byte, separator rune) ([]string, error) {
+	cells := strings.Split(strings.TrimRight(string(line), "\r\n"), string(separator))
+	for _, cell := range cells {
+		if strings.Count(cell, `"`)%2 == 1 || strings.Contains(cell, "\n") {
+			return nil, csv.ErrQuote
+		}
+	}
+	return cells, nil
 }
 
 func explainLong(err error) error {

@@ -214,6 +214,9 @@ func (f *file) row(record Record) (Row, error) {
 			return row, err
 		}
 		if isNested(value) && (role == Text || role == Title || role == Candidate) {
+			if strings.HasPrefix(asText(value), `{"0":`) {
+				return row, errors.New(`the JSON holds columns, not rows; in pandas, save it with orient="records"`)
+			}
 			name := strings.Join(append([]string{l.names[p.column]}, p.path...), ".")
 			return row, fmt.Errorf("%q holds a list or an object, not text; name a part of it, as in --column %s=%s.0", name, role, name)
 		}
@@ -225,7 +228,8 @@ func (f *file) row(record Record) (Row, error) {
 	if !l.has(Text) && !l.has(Title) && !l.has(Candidate) && !l.has(Error) && !l.has(ID) && f.opts.Need == nil {
 		return row, fmt.Errorf("the row has no article and no headline (%s)", found(l.names))
 	}
-	if e := strings.TrimSpace(row.Error); e == "" || strings.EqualFold(e, "false") {
+	switch strings.ToLower(strings.TrimSpace(row.Error)) {
+	case "", "false", "0", "na", "null": // how other programs write that there was none
 		row.Error = ""
 	}
 	return row, text.CheckLimits(row.Candidate, row.Text, row.Title)

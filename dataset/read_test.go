@@ -93,6 +93,12 @@ func TestLooseTables(t *testing.T) {
 	assert.Equal(t, "Roma, piove; ancora", mustRead(t, Options{}, "titolo\nRoma, piove; ancora\n")[0].Headline())
 	assert.Equal(t, `Il "re" è nudo`, mustRead(t, Options{}, "id\ttitle\n1\tIl \"re\" è nudo\n")[0].Headline())
 	assert.Equal(t, "abc", mustRead(t, Options{}, "title,text,text (continued),text (continued)\nUno,a,b,c\n")[0].Text)
+	const quoting = `"Più impegno", dice il ministro`
+	assert.Equal(t, quoting, mustRead(t, Options{}, "titolo\r\n"+quoting+"\r\nPiove\r\n")[0].Headline())
+	assert.Equal(t, quoting, mustRead(t, Options{}, "text\ttitle\nIl \"re\"\t"+quoting+"\n")[0].Headline())
+	for _, none := range []string{"FALSE", "0", "NA", "NULL"} {
+		assert.False(t, mustRead(t, Options{}, "candidate,error\nPiove,"+none)[0].Failed(), none)
+	}
 	long := strings.Repeat("parola ", 149_000)
 	assert.Equal(t, long, mustRead(t, Options{}, "title,text\nUno,"+long+"\n")[0].Text)
 	assert.Equal(t, long, mustRead(t, Options{}, `{"title":"Uno","text":"`+long+`"}`)[0].Text)
@@ -123,6 +129,8 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"title,text\n":                     "stdin: the file has no rows",
 		"nome,corpo\na,b\n":                `stdin:2: no headline column (found "nome", "corpo"); name it with --column candidate=NAME`,
 		"Ieri, a Roma, pioveva.\nOggi no.": "stdin:2: no headline column",
+		"title\ttext\na\t\"b \"\"c\"\" d":  "stdin:2: broken quotes",
+		`{"title":{"0":"a","1":"b"}}`:      `orient="records"`,
 		"title,Titolo\na,b\n":              `stdin:2: columns "title" and "Titolo" both hold the title`,
 		"title,candidate,headline\na,b,c":  `columns "candidate" and "headline" both hold the candidate`,
 		"title,model,output\na,gpt,b\n":    `stdin:2: the model is "gpt", but there is no candidate column`,
