@@ -45,7 +45,7 @@ func matches(pattern, s string) (groups []string) {
 
 func blocks(language, page string) []string { return matches("(?s)```"+language+"\n(.*?)```", page) }
 
-func shell(t *testing.T, folder, script string, env ...string) string {
+func shell(t testing.TB, folder, script string, env ...string) string {
 	t.Helper()
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("the manual's commands need bash")
@@ -58,7 +58,7 @@ func shell(t *testing.T, folder, script string, env ...string) string {
 }
 
 // freshBin returns settings under which go install fills a new folder, which comes first on the path.
-func freshBin(t *testing.T) []string {
+func freshBin(t testing.TB) []string {
 	bin := t.TempDir()
 	return []string{"GOBIN=" + bin, "PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH")}
 }
