@@ -42,8 +42,8 @@ func ExampleEvalHA() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer judge.Close()
 	report, err := train.EvalHA(ctx, judge, triplets, train.Options{})
+	judge.Close()
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -78,8 +79,9 @@ func (m logistic) fit(ctx context.Context, examples []example, goOn func(step in
 	}
 	settings := &optimize.Settings{Converger: &stopper{goOn: goOn}, GradientThreshold: 1e-7}
 	result, err := optimize.Minimize(problem, make([]float64, len(gradient)), settings, &optimize.LBFGS{Store: 6, Linesearcher: &optimize.MoreThuente{}})
-	if err != nil {
-		return nil, err
+	// A line search gives up at the limit of precision, which small data reaches: the best point so far stands.
+	if result == nil || ctx.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return result.X, nil
 }

@@ -5,6 +5,9 @@ import "math/bits"
 // maxTerms is how many words of a headline are looked for: one bit of a mask each.
 const maxTerms = 48
 
+// maxHits ends the search for a word, which bounds the time that a repetitive text can take.
+const maxHits = 2000
+
 // contentRarity parts words that carry content from articles, prepositions and the like.
 const contentRarity = 0.12
 
@@ -53,6 +56,9 @@ func (h *Head) match(headline Headline, a *Article) match {
 		for mask := byStart[slot(stem)]; mask != 0; mask &= mask - 1 {
 			i := bits.TrailingZeros64(mask)
 			content = m.meet(i, a.Stems[:place+1]) && m.terms[i].rarity > contentRarity || content
+			if m.terms[i].kin == maxHits {
+				byStart[slot(stem)] &^= 1 << i
+			}
 		}
 		if content {
 			m.lookBack(place)
