@@ -148,6 +148,11 @@ func (l *ledger) compare() (*Comparison, scope, error) {
 	c.Sources, c.Titles = l.sourceBoards(shared, c.By), l.titleHabits(shared)
 	c.Tests = l.pairTests(c.Models, shared, c.By)
 	c.qualify()
+	for _, s := range c.Models {
+		if l.models[s.Name].mixed {
+			c.notef("%s pools runs with different prompts or settings. To compare those, give each run a name of its own.", s.Name)
+		}
+	}
 	if repeated > 0 {
 		c.notef("Where a model has several rows for one article (cases: %d), they count once, by their mean.", repeated)
 	}

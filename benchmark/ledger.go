@@ -2,8 +2,10 @@ package benchmark
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -51,6 +53,9 @@ type entry struct {
 type modelRows struct {
 	name    string
 	entries []entry
+	// settings are those of its first row from a run, and mixed tells whether a later row had others.
+	settings map[string]any
+	mixed    bool
 	// sample holds the articles with the least keys. Keys are hashes, so that is a
 	// random sample, and the same one however the rows are sorted or split.
 	sample      shortlist
@@ -66,6 +71,7 @@ func (l *ledger) add(row dataset.Row, result gattina.Result) error {
 	if len(l.models) > MaxModels {
 		return fmt.Errorf("%s: the rows are over the limit of %d models; check that the model column holds models' names", row.Where(), MaxModels)
 	}
+	model.noteSettings(row)
 	e := entry{article: l.article(row, key)}
 	if !row.Failed() {
 		if err := l.admit(result.Signature, row.Where()); err != nil {
@@ -112,6 +118,17 @@ func (l *ledger) model(name string) *modelRows {
 		l.models[m.name] = m
 	}
 	return l.models[name]
+}
+
+func (m *modelRows) noteSettings(row dataset.Row) {
+	var settings map[string]any
+	switch {
+	case m.mixed || json.Unmarshal([]byte(row.Fields.Text("settings")), &settings) != nil:
+	case m.settings == nil:
+		m.settings = settings
+	default:
+		m.mixed = !reflect.DeepEqual(settings, m.settings)
+	}
 }
 
 func (l *ledger) article(row dataset.Row, key string) *articleFacts {

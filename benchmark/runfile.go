@@ -30,7 +30,16 @@ type runFile struct {
 	rows              *journal
 }
 
-func (f *runFile) asidePath() string { return f.path + ".failed" }
+const asideSuffix = ".failed"
+
+func (f *runFile) asidePath() string { return f.path + asideSuffix }
+
+// Retrying reports whether the run file at path lacks failed rows because [Generate]
+// is trying them again, or was killed while it did.
+func Retrying(path string) bool {
+	_, err := os.Stat(path + asideSuffix)
+	return err == nil
+}
 
 func openRun(path, name string, settings runSettings) (*runFile, error) {
 	info, err := os.Stat(path)
@@ -145,10 +154,10 @@ func (f *runFile) copyRows(to string, keep func(storedRow) bool) (size int64, er
 
 // restoreFailures appends the waiting failures whose articles have no row. Doing it twice, after a kill, changes nothing.
 func (f *runFile) restoreFailures() error {
-	if !exists(f.asidePath()) {
+	if !Retrying(f.path) {
 		return nil
 	}
-	if !exists(f.path) { // The user deleted the run, to start again.
+	if _, err := os.Stat(f.path); errors.Is(err, fs.ErrNotExist) { // The user deleted the run, to start again.
 		return os.Remove(f.asidePath())
 	}
 	size, err := f.index()
@@ -178,9 +187,4 @@ func (f *runFile) close() error {
 		err = os.Remove(f.path)
 	}
 	return errors.Join(err, f.releaseLock())
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"net/url"
 	"slices"
 	"time"
@@ -110,8 +111,10 @@ func New(opts Options) (*Client, error) {
 		return nil, fmt.Errorf("unknown API %q; use one of %q", opts.API, slices.Sorted(maps.Keys(adapters)))
 	case opts.Model == "":
 		return nil, errors.New("no model is named; give the server's name for it")
-	case opts.MaxTokens < 0 || opts.Timeout < 0 || opts.Attempts < 0 || opts.Concurrency < 0 || !(opts.Temperature >= 0):
-		return nil, errors.New("max tokens, temperature, time-out, attempts and concurrency cannot be negative")
+	case opts.MaxTokens < 0 || opts.Timeout < 0 || opts.Attempts < 0 || opts.Concurrency < 0:
+		return nil, errors.New("max tokens, time-out, attempts and concurrency cannot be negative")
+	case !(opts.Temperature >= 0) || math.IsInf(opts.Temperature, 0):
+		return nil, fmt.Errorf("the temperature is %v; give a number from 0 up", opts.Temperature)
 	}
 	c := &Client{settings: opts.Settings, adapter: adapters[opts.API](), slots: semaphore.NewWeighted(int64(opts.Concurrency))}
 	if c.extra, err = parseExtra(opts.Extra); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"strings"
@@ -316,6 +317,7 @@ func TestNewRefuses(t *testing.T) {
 		"unknown API":    func(o *Options) { o.API = "grpc" },
 		"no model":       func(o *Options) { o.Model = "" },
 		"negative":       func(o *Options) { o.MaxTokens = -1 },
+		"from 0 up":      func(o *Options) { o.Temperature = math.Inf(1) },
 		"JSON object":    func(o *Options) { o.Extra = []byte(`[1]`) },
 		"cannot replace": func(o *Options) { o.Extra = []byte(`{"messages":[]}`) },
 		"not its value":  func(o *Options) { o.KeyEnv = "GATTINA_NO_SUCH_VARIABLE" },

@@ -18,7 +18,7 @@ func (s *session) ask(ctx context.Context, round int, advice string) []string {
 	headlines, errs := make([]string, s.opts.Count), make([]error, s.opts.Count)
 	var wg sync.WaitGroup
 	for i := range headlines {
-		seed := (s.opts.Seed*(MaxFeedback+1)+int64(round-1))*MaxCount + int64(i)
+		seed := (s.opts.Seed*(maxFeedback+1)+int64(round-1))*maxCount + int64(i)
 		wg.Go(func() { headlines[i], errs[i] = s.askOnce(ctx, s.opts.Prompts.Build(s.article, seed).Text+advice) })
 	}
 	wg.Wait()

@@ -24,15 +24,15 @@ const Temperature = 0.8
 
 // The most that one call may ask for.
 const (
-	MaxCount    = 100
-	MaxFeedback = 10
+	maxCount    = 100
+	maxFeedback = 10
 )
 
 // Options adjust [Headlines]. The zero value asks for five headlines, once.
 type Options struct {
-	// Count is how many headlines a round asks for, all at once. Zero means 5.
+	// Count is how many headlines a round asks for, all at once: up to 100. Zero means 5.
 	Count int
-	// Feedback is how many more rounds may follow the first, each with the findings
+	// Feedback is how many more rounds, up to 10, may follow the first, each with the findings
 	// so far in its prompts. They end early after a round with no finding.
 	Feedback int
 	// Prompts builds the prompts. Nil means the benchmark's.
@@ -71,8 +71,8 @@ type Result struct {
 func Headlines(ctx context.Context, generator gattina.Generator, scorer gattina.Scorer, article string, opts Options) (Result, error) {
 	opts.Count = cmp.Or(opts.Count, 5)
 	opts.Prompts = cmp.Or(opts.Prompts, prompt.Default())
-	if opts.Count < 0 || opts.Count > MaxCount || opts.Feedback < 0 || opts.Feedback > MaxFeedback {
-		return Result{}, fmt.Errorf("ask for 1 to %d headlines, and 0 to %d rounds of feedback", MaxCount, MaxFeedback)
+	if opts.Count < 0 || opts.Count > maxCount || opts.Feedback < 0 || opts.Feedback > maxFeedback {
+		return Result{}, fmt.Errorf("ask for 1 to %d headlines, and 0 to %d rounds of feedback", maxCount, maxFeedback)
 	}
 	if err := text.CheckLimits("", article, ""); err != nil {
 		return Result{}, err

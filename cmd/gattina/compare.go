@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +44,7 @@ scores yet, and joins the parts that --shard made.`,
 	complete(cmd, "by", asStrings(benchmark.RankingMetrics())...)
 	cmd.Flags().StringVar(&f.html, "html", "", "also write a report to this `file`")
 	choiceFlag(cmd, &f.out.format, "format", "what to print", "table", "markdown", "latex", "jsonl", "csv")
-	cmd.Flags().StringVar(&f.out.path, "out", "", "write the results to this .jsonl, .csv or .xlsx `file`, or in the --format")
+	cmd.Flags().StringVar(&f.out.path, "out", "", "write the results to this .jsonl, .csv, .xlsx, .md or .tex `file`")
 	cmd.Flags().IntVar(&f.opts.Controls, "controls", benchmark.DefaultControls, "score the control rows on at most `n` articles; 0 for none")
 	cmd.Flags().BoolVar(&f.opts.Rescore, "rescore", false, "score every row, even those that have scores")
 	addGate(cmd, &f.gate)
@@ -56,6 +58,9 @@ scores yet, and joins the parts that --shard made.`,
 func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.in.checkArgs(cmd, args); err != nil {
 		return err
+	}
+	if format := typesetExtensions[strings.ToLower(filepath.Ext(f.out.path))]; format != "" && !cmd.Flags().Changed("format") {
+		f.out.format = format
 	}
 	// The files open first, so that a bad path costs no scoring.
 	pages, err := f.openPages(args)

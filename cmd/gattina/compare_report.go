@@ -15,6 +15,8 @@ var typesetters = map[string]func(*benchmark.Comparison) string{
 	"latex":    (*benchmark.Comparison).LaTeX,
 }
 
+var typesetExtensions = map[string]string{".md": "markdown", ".tex": "latex"}
+
 // A page is a file that a whole comparison is written to.
 type page struct {
 	file  *atomicfile.File

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"gattina/internal/llmtest"
 	"gattina/internal/testenv"
 )
 
@@ -90,6 +91,22 @@ func TestCompareKeepsAWideLeaderboardInOneBlock(t *testing.T) {
 	}
 }
 
+func TestCompareSaysWhatItsRunsHide(t *testing.T) {
+	server, folder := llmtest.Start(t, nil), t.TempDir()
+	var runs []string
+	for i, more := range [][]string{{"--shard", "1/2"}, {"--shard", "2/2"}, {"--system", "Sii breve"}} {
+		runs = append(runs, filepath.Join(folder, fmt.Sprint(i, ".jsonl")))
+		succeed(t, generateArgs(server, newsFile, runs[i], more...)...)
+	}
+	compare := func(files ...string) string {
+		return succeed(t, append([]string{"compare", "--metrics", "rouge_l", "--format", "markdown"}, files...)...)
+	}
+	assert.NotRegexp(t, "pools runs|unfinished", compare(runs[:2]...))
+	assert.Contains(t, compare(runs...), "m pools runs with different prompts or settings")
+	require.NoError(t, os.WriteFile(runs[0]+".failed", nil, 0o666))
+	assert.Contains(t, compare(runs[:2]...), "0.jsonl is unfinished")
+}
+
 func TestCompareGate(t *testing.T) {
 	whole := tempFile(t, "scores.jsonl", scoredNews(t))
 	succeed(t, "compare", whole, "--min", "rouge_l=0.2")
@@ -112,7 +129,7 @@ func TestCompareKeepsItsInputs(t *testing.T) {
 
 	paper := filepath.Join(t.TempDir(), "table.tex")
 	refuse(t, "a file of its own", "compare", file, "--format", "latex", "--out", paper, "--html", paper)
-	succeed(t, "compare", file, "--format", "latex", "--out", paper)
+	succeed(t, "compare", file, "--out", paper)
 	after, err = os.ReadFile(paper)
 	require.NoError(t, err)
 	assert.Equal(t, succeed(t, "compare", file, "--format", "latex"), string(after))

@@ -34,6 +34,7 @@ type inputFlags struct {
 	skipped int
 	human   bool     // titles were judged in place of candidates
 	unused  []string // columns with no role
+	files   []string
 }
 
 // add adds --column, --encoding and --skip-bad.
@@ -102,6 +103,7 @@ func (f *inputFlags) rows(cmd *cobra.Command, args []string) iter.Seq2[dataset.R
 			yield(f.singleRow(cmd))
 			return
 		}
+		f.files = args
 		opts, skipped := f.options(cmd, args), 0
 		if f.skipBad {
 			opts.Skip = func(err error) {
@@ -249,6 +251,11 @@ func (f *inputFlags) remarks() (lines []string) {
 	}
 	if f.skipped > 0 {
 		lines = append(lines, "Skipped "+count(f.skipped, "bad row")+".")
+	}
+	for _, path := range f.files {
+		if benchmark.Retrying(path) {
+			lines = append(lines, path+" is unfinished: its failed rows are not counted until generate has tried them again.")
+		}
 	}
 	return lines
 }
