@@ -152,3 +152,20 @@ func TestFilesOfOtherProgramsGiveTheCleanResult(t *testing.T) {
 		assert.Equal(t, want, succeed(t, "score", folder+"saved/"+file.Name(), words), file.Name())
 	}
 }
+
+func TestTenRunsGiveTheSameBytes(t *testing.T) {
+	for _, command := range []string{"score", "compare"} {
+		args := []string{command, newsFile, secondNewsFile, "--profile", "builtin", "--format", "jsonl"}
+		want := succeed(t, args...)
+		for threads := range 9 {
+			assert.Equal(t, want, succeed(t, append(args, "--threads", fmt.Sprint(threads))...), command)
+		}
+	}
+}
+
+func TestDatesAreCarriedInAnySpelling(t *testing.T) {
+	for _, date := range []string{"01/02/2024", "2024-02-01T08:30:00+01:00", "1º febbraio '24", "45323"} {
+		file := tempFile(t, "a.csv", "Date;Title\n"+date+";Piove a Roma\n")
+		assert.Equal(t, date, jsonRows(t, succeed(t, "score", file, words, "--format", "jsonl"))[0]["Date"])
+	}
+}
