@@ -129,7 +129,10 @@ func (f *runFile) setFailuresAside() (size int64, err error) {
 	if _, err := f.copyRows(f.asidePath(), func(row storedRow) bool { return row.Error != "" }); err != nil {
 		return 0, err
 	}
-	return f.copyRows(f.path, func(row storedRow) bool { return row.Error == "" })
+	if size, err = f.copyRows(f.path, func(row storedRow) bool { return row.Error == "" }); err != nil {
+		return 0, errors.Join(err, f.restoreFailures())
+	}
+	return size, nil
 }
 
 func (f *runFile) copyRows(to string, keep func(storedRow) bool) (size int64, err error) {
