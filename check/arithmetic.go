@@ -135,9 +135,12 @@ func (p *pair) mayBeImplied(c amount, figures []amount) bool {
 	case c.Form == italian.Date && c.Noun != "":
 		return !slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Noun != "" })
 	case c.Form == italian.Date:
-		// The year of an edition, as in "Sanremo 2024", unless the article knows of a later one.
-		edition := !p.head.at(c.First - 1).Is(italian.Function)
-		return edition && c.Value >= 2000 && !slices.ContainsFunc(figures, func(f amount) bool { return f.Form == italian.Date && f.Value > c.Value })
+		// An article rarely names the year in which it is written, or the one before or after. It may give others that rule this one out.
+		edition := !p.head.at(c.First - 1).Is(italian.Function) // "Sanremo 2024"
+		return (c.Value >= 2020 || edition && c.Value >= 2000) && !slices.ContainsFunc(figures, func(f amount) bool {
+			later := f.Value > c.Value+1 && f.First < lead
+			return f.Form == italian.Date && f.Noun == "" && !p.headFigures[meaning(f)] && (later || (!edition || f.Value > c.Value) && p.likeness(c.First, f.First) > 0)
+		})
 	case isCasualty(c.Noun) && !p.hasCasualties():
 		return false
 	case c.Form == italian.Ratio:

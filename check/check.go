@@ -1,7 +1,7 @@
 // Package check tells what is wrong with an Italian headline: figures, names
 // and quotes that its article does not support, claims that the article denies
-// or hedges, and habits of style. It works from rules and word lists, so it
-// needs no model, no download and no reference headline.
+// or hedges, and habits of style. It works from built-in rules and word lists,
+// so it needs no download and no reference headline.
 package check
 
 import (

@@ -68,6 +68,7 @@ func TestNumbers(t *testing.T) {
 		{"La squadra vince 2 a 1 in casa.", "La squadra vince 2-1", "La squadra vince 3-1", "3-1"},
 		{"La partita finisce 6-4, 6-2.", "La partita finisce 2-0", "La partita finisce 6-3", "6-3"},
 		{"La diga sarà pronta nel 2031.", "Diga pronta nel 2031", "Diga pronta nel 2030", "2030"},
+		{"Quest'anno i prezzi saliranno.", "Nel 2031 i prezzi saliranno", "", ""},
 		{"La sagra apre il 12 maggio.", "Sagra dal 12 maggio", "Sagra dal 21 maggio", "21"},
 		{"La sagra apre il 12 maggio.", "Oggi 10 maggio le prove della sagra", "Sagra dal 12 giugno", "12"},
 		{"Il concerto inizia alle 20.30.", "Concerto alle 20:30", "Concerto alle 21:30", "21:30"},
@@ -102,6 +103,9 @@ func TestNames(t *testing.T) {
 		{"La fiera apre a Valdoro.", "A Valdoro apre la fiera | La Sentinella", "", ""},
 		{"Parla Erdoğan.", "Le parole di Erdogan", "", ""},
 		{"Il video spopola su Tik Tok.", "Il video spopola su TikTok", "Il video spopola su Instagram", "Instagram"},
+		{"Il sindaco Brentani apre la scuola.", "Sgombero finito, apre la scuola", "Kowalski apre la scuola", "Kowalski"},
+		{"Il sindaco Brentani apre la scuola.", "Scricchiola e poi apre la scuola", "", ""},
+		{"Da lunedì a Verona le auto andranno piano, ha deciso la giunta.", "Verona tira il freno", "Padova tira il freno", "Padova"},
 		{"Coda sulla A14.", "Coda in A14", "Coda in A1", "A1"},
 	})
 }
@@ -128,6 +132,13 @@ func TestNegations(t *testing.T) {
 		{"Il farmaco non riduce il dolore.", "Il farmaco riduce il dolore?", "Il farmaco riduce il dolore", "riduce"},
 		{"Il processo si terrà a marzo.", "Il processo si farà", "Il processo non si farà", "non si farà"},
 	})
+}
+
+func TestBackgroundRaisesFewerDoubts(t *testing.T) {
+	const headline, claim = "Sale il prezzo del pane", "Il prezzo, secondo i fornai, è in calo."
+	assert.True(t, run(t, check.Options{}, headline, claim+filler).Has(check.Doubt))
+	assert.False(t, run(t, check.Options{}, headline, filler+filler+" "+claim).Has(check.Doubt))
+	assert.False(t, run(t, check.Options{}, headline, "Il prezzo del pane è in calo?"+filler).Has(check.Doubt))
 }
 
 func TestOpposites(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"gattina/check/internal/proper"
 	"gattina/internal/italian"
 )
 
@@ -22,7 +23,7 @@ func (p *pair) names(own *gazetteer) (faults []fault) {
 		// So too among other ordinary words with capitals: "la Guerra Silenziosa".
 		before := p.head.at(i - 1)
 		among := casing.ordinary > 1 || before.Capitalised() && italian.IsCommon(before.Key) && !p.head.opens(i-1)
-		if !p.isName(i, styled || among && italian.LooksInflected(p.head.tokens[i].Key)) {
+		if !p.isName(i, styled || among && proper.Chance(p.head.tokens[i].Key) < likelyName) {
 			continue
 		}
 		searches++
@@ -36,8 +37,9 @@ func (p *pair) names(own *gazetteer) (faults []fault) {
 		f := fault{kind: Name, at: p.head.extent(first, i), evidence: p.closest(first), message: nameAbsent, args: []any{p.head.words(first, i)}}
 		if near, ok := p.nearMiss(first, i); ok {
 			f.evidence, f.message, f.args = p.sentence(near[0]), nameMisspelt, append(f.args, p.body.words(near[0], near[1]))
-		} else {
-			f.unsure = !p.isPersonOrBody(first, i) && !p.hasRival(first) && !p.hasOtherPlace(first, 0.6*closeLikeness)
+		} else if !p.isPersonOrBody(first, i) {
+			// A condensed quote may spell out the place or the thing that the speaker left understood.
+			f.unsure = p.quoted[first] || !p.hasRival(first, someLikeness) && !p.hasOtherPlace(first, 0.6*closeLikeness)
 		}
 		faults = append(faults, f)
 	}
@@ -66,10 +68,22 @@ func (p *pair) settledNames(own *gazetteer) []bool {
 	return settled
 }
 
-// isName reports whether token i of the headline is a proper name or a demonym.
+// longestName is in bytes.
+const longestName = 40
+
+// Marks on the scale of [proper.Chance].
+const (
+	neverName    = 0.05
+	unlikelyName = 0.3
+	likelyName   = 0.7
+	surelyName   = 0.9
+)
+
+// isName reports whether token i of the headline is a proper name or a demonym. The less
+// its letters and its position say so, the more it takes another name in its place in the article.
 func (p *pair) isName(i int, styled bool) bool {
 	t, next := p.head.tokens[i], p.head.at(i+1)
-	if len(t.Key) < 2 || t.Numeric() {
+	if len(t.Key) < 2 || len(t.Key) > longestName || t.Numeric() {
 		return false
 	}
 	listed, place := knownNames()[t.Key] != "", false
@@ -77,27 +91,24 @@ func (p *pair) isName(i int, styled bool) bool {
 		listed = listed || ph.capital && (len(ph.keys) > 1 && next.Capitalised() || !italian.IsCommon(t.Key))
 		place = place || ph.entity.place && !ph.implies && len(ph.keys) == 1 && !italian.IsCommon(t.Key)
 	}
-	opens := styled || p.head.opens(i)
-	switch {
+	opens, chance := styled || p.head.opens(i), proper.Chance(t.Key)
+	switch before := p.head.at(i - 1); {
 	case !strings.ContainsFunc(t.Text, unicode.IsUpper):
 		return place
 	case listed || place:
-		return !opens || !italian.IsCommon(t.Key) || p.actsAsName(i)
-	case italian.IsCommon(t.Key):
-		return !styled && knownNames()[p.head.at(i-1).Key] == "given" && t.Joined()
-	case (opens || italian.LooksInflected(t.Key)) && slices.ContainsFunc(p.echoes(i), func(j int) bool { return !p.body.tokens[j].Capitalised() }):
-		return false // the article has it as an ordinary word
-	case !opens:
+		return !opens || chance > likelyName && !italian.IsTitled(t.Key) || p.speaks(i) || p.hasRival(i, someLikeness)
+	case !styled && knownNames()[before.Key] == "given" && t.Joined():
 		return true
-	case styled:
-		return looksLikeName(t.Key) && p.hasRival(i)
-	case p.quoted[i]: // speech starts with any word
+	case italian.IsCommon(t.Key), chance < neverName:
 		return false
+	case (opens || chance < surelyName) && slices.ContainsFunc(p.echoes(i), func(j int) bool { return !p.body.tokens[j].Capitalised() }):
+		return false // the article has it as an ordinary word
+	case opens:
+		return p.speaks(i) || chance > surelyName && p.hasRival(i, 0) || chance > likelyName && p.hasRival(i, someLikeness)
+	case chance < unlikelyName, before.Is(italian.Article) && chance < surelyName: // as in "la Vallata", a capital may only lend weight
+		return p.hasRival(i, someLikeness)
 	}
-	if next.Joined() && (next.Is(italian.Article) && !looksLikeName(t.Key) || next.Key == "che") {
-		return false // "Esposta all'amianto", "Conclusa la vendita"
-	}
-	return p.actsAsName(i) && !italian.LooksInflected(t.Key) || looksLikeName(t.Key) && p.hasRival(i) || p.speaks(i)
+	return true
 }
 
 // speaks reports whether token i of the headline is the speaker in Speaker: "quote".
@@ -106,26 +117,13 @@ func (p *pair) speaks(i int) bool {
 	return strings.HasPrefix(gap, ":") && strings.ContainsAny(gap, `"«“'‘`)
 }
 
-// actsAsName reports whether token i of the headline has no article, yet is the subject of a verb or starts a longer name.
-func (p *pair) actsAsName(i int) bool {
-	next := p.head.at(i + 1)
-	if next.Joined() && next.Capitalised() {
-		return !p.inBody[next.Key] || p.hasRival(i)
-	}
-	return p.speaks(i) || p.hasRival(i)
-}
-
-// hasRival reports whether the article has a name that the headline lacks, and
-// that could stand where token h does: in like surroundings, or in the opening lines.
-func (p *pair) hasRival(h int) bool {
-	opening := 50 // words
-	if t := p.head.tokens[h]; p.head.opens(h) && !hasSurnameEnding(t.Key) && knownNames()[t.Key] == "" && !p.head.at(h+1).Joined() {
-		opening = 1 // a word before a comma may be any topic: only a dateline speaks for a name
-	}
+// hasRival reports whether the article has a name that the headline lacks, and that could stand where
+// token h does: in like surroundings, or in the opening lines with the given likeness.
+func (p *pair) hasRival(h int, inOpening float64) bool {
 	for i, t := range p.body.tokens {
 		needed := 0.9 * closeLikeness
 		if i < opening {
-			needed = 0.4 * closeLikeness
+			needed = inOpening
 		}
 		if !t.Capitalised() || p.bodyStems[i] != 0 || t.Is(italian.Function) || p.likeness(h, i) < needed {
 			continue
@@ -134,7 +132,8 @@ func (p *pair) hasRival(h int) bool {
 		if next := p.body.at(i + 1); next.Joined() && next.Capitalised() && p.inBody[next.Key] && next.Key != p.head.at(h+1).Key {
 			continue
 		}
-		if knownNames()[t.Key] != "" || !italian.IsCommon(t.Key) && (!p.body.opens(i) || !italian.LooksInflected(t.Key)) {
+		if knownNames()[t.Key] != "" || !italian.IsCommon(t.Key) && (!p.body.opens(i) || proper.Chance(t.Key) > 0.5) ||
+			!p.body.opens(i) && !italian.IsTitled(t.Key) && p.likeness(h, i) >= closeLikeness {
 			return true
 		}
 	}
@@ -149,16 +148,7 @@ func (p *pair) isPersonOrBody(first, last int) bool {
 			return true
 		}
 	}
-	return first < last || knownNames()[t.Key] != "" || p.speaks(last) || hasSurnameEnding(t.Key)
-}
-
-// looksLikeName reports whether a key is foreign in its spelling, or ends as surnames do.
-func looksLikeName(key string) bool {
-	return strings.ContainsAny(key, "jkwxy") || !strings.ContainsAny(key[len(key)-1:], "aeio") || hasSurnameEnding(key)
-}
-
-func hasSurnameEnding(key string) bool {
-	return slices.ContainsFunc([]string{"ini", "elli", "etti", "otti", "ucci", "oni", "ani", "azzi", "ozzi", "oli", "aldi", "ardi", "eri"}, func(s string) bool { return strings.HasSuffix(key, s) })
+	return first < last && !p.head.at(first-1).Is(italian.Article) || knownNames()[t.Key] != "" || p.speaks(last)
 }
 
 // completesName reports whether token i of the headline only adds a given

@@ -90,9 +90,12 @@ func (p *pair) negations() (faults []fault) {
 	return faults
 }
 
+// longestQuestion is in bytes.
+const longestQuestion = 300
+
 // asks reports whether token i is in a question, which asserts nothing.
 func (p *passage) asks(i int) bool {
-	rest := p.text[p.tokens[i].Start:]
+	rest := prefix(p.text[p.tokens[i].Start:], longestQuestion)
 	at := strings.IndexAny(rest, "?.:!")
 	return at >= 0 && rest[at] == '?'
 }
@@ -100,7 +103,7 @@ func (p *passage) asks(i int) bool {
 // addedNegation reports a negated word of the headline that the article only ever affirms.
 func (p *pair) addedNegation(negator, h int) (fault, bool) {
 	places, opposite := p.bySide(h)
-	i, score := p.likeliest(h, places)
+	i, score := p.against(h, places)
 	if _, other := p.likeliest(h, opposite); other > score || !p.head.denies(negator, h) || slices.Contains(lightVerbs, p.head.tokens[h].Key) || p.head.tokens[h].Capitalised() || p.head.tokens[h].Is(italian.Denial) {
 		return fault{}, false // "non scende" for "sale"; "senza Rossi" for any way to leave him out
 	}
@@ -114,7 +117,7 @@ func (p *pair) addedNegation(negator, h int) (fault, bool) {
 		return fault{}, false
 	}
 	// "Senza X" and "non un X" set something aside, which an article does in many ways.
-	if !slices.Contains([]string{"non", "mai"}, p.head.tokens[negator].Key) && score < closeLikeness || score < 0.33*closeLikeness && !p.followsClosely(h) || score <= 0 || !p.body.asserts(i) && score < closeLikeness {
+	if !slices.Contains([]string{"non", "mai"}, p.head.tokens[negator].Key) && score < closeLikeness || score < 0.4*closeLikeness && (i >= lead || !p.followsClosely(h)) || score <= 0 || !p.body.asserts(i) && score < closeLikeness {
 		return fault{}, false
 	}
 	first := i
@@ -141,8 +144,8 @@ func (p *pair) droppedNegation(h int) (fault, bool) {
 			affirmed = append(affirmed, i)
 		}
 	}
-	i, score := p.likeliest(h, negated)
-	if _, other := p.likeliest(h, affirmed); score <= 0 || score < 0.4*closeLikeness && !p.followsClosely(h) || len(affirmed) > 0 && score < other+closeLikeness {
+	i, score := p.against(h, negated)
+	if _, other := p.likeliest(h, affirmed); score <= 0 || score < 0.4*closeLikeness && (i >= lead || !p.followsClosely(h)) || len(affirmed) > 0 && score < other+closeLikeness {
 		return fault{}, false
 	}
 	negator, _ := p.body.governed(i)

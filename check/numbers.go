@@ -40,7 +40,7 @@ func (p *pair) numbers() (faults []fault) {
 		case rival != nil:
 			// Units are shown where they make the difference: 18 mesi, 18 anni.
 			units := c.Unit != rival.Unit || c.Size != rival.Size || c.Form == italian.Date
-			faults = append(faults, fault{kind: Number, at: at, evidence: p.sentence(rival.First), message: numberDiffers, args: []any{p.body.wording(*rival, units), p.head.wording(c, units)}})
+			faults = append(faults, fault{kind: Number, at: at, evidence: p.sentence(rival.First), message: numberDiffers, args: []any{p.body.wording(*rival, units), p.head.wording(c, units)}, unsure: p.isRemote(c, *rival, certain)})
 		case !p.mayBeImplied(c, figures):
 			faults = append(faults, fault{kind: Number, at: at, evidence: p.closest(c.First), message: numberAbsent, args: []any{p.head.wording(c, false)}, unsure: isBackground(c)})
 		}
@@ -158,12 +158,12 @@ func (p *pair) rival(c amount, figures []amount) (rival *amount, certain bool) {
 			score += 0.6
 		case c.Unit != "" && c.Size == f.Size && c.Unit == f.Unit, c.Form == italian.Pair, c.Form == italian.Clock:
 			score++
-		case c.Unit != "" && c.Unit == f.Unit, c.Form == italian.Date && (c.Noun != "" && c.Noun == f.Noun || c.Value == f.Value):
+		case c.Unit != "" && c.Unit == f.Unit, c.Form == italian.Date && (c.Noun != "" && c.Noun == f.Noun || c.Value == f.Value || p.isNearYear(c, f)):
 			score += 0.4
 		}
 		if c.Form == italian.Cardinal && c.Value > 0 && f.Value > 0 && !mislabelled {
 			// A figure of another order is probably about something else, unless only its scale is wrong.
-			if orders := math.Abs(math.Log10(c.Base() / f.Base())); math.Abs(orders-3) > 1e-9 {
+			if orders := ordersApart(c, f); math.Abs(orders-3) > 1e-9 {
 				score -= orders / 2
 			}
 		}
@@ -173,6 +173,24 @@ func (p *pair) rival(c amount, figures []amount) (rival *amount, certain bool) {
 	}
 	return rival, certain
 }
+
+// isRemote reports whether a rival is so far from c that it may well measure something else:
+// an anniversary of 130 years is no slip for an age of 42. A wrong number of noughts is one.
+func (p *pair) isRemote(c, rival amount, certain bool) bool {
+	orders := ordersApart(c, rival)
+	if c.Form != italian.Cardinal || c.Value == rival.Value || math.Abs(orders-math.Round(orders)) < 1e-9 {
+		return false
+	}
+	return orders > 0.35 && !certain && isBackground(c) || orders > 0.5 && rival.First >= opening && p.likeness(c.First, rival.First) < 2*closeLikeness
+}
+
+// isNearYear reports whether the lead has a year f within a decade of c, which dates an event rather than an edition such as "Sanremo 2024".
+func (p *pair) isNearYear(c, f amount) bool {
+	return c.Noun == "" && f.Noun == "" && math.Abs(c.Value-f.Value) <= 10 && f.First < lead && p.head.at(c.First-1).Is(italian.Function)
+}
+
+// ordersApart returns how many powers of ten lie between two amounts.
+func ordersApart(a, b amount) float64 { return math.Abs(math.Log10(a.Base() / b.Base())) }
 
 // supported reports whether a figure of the article bears c out.
 func (p *pair) supported(c amount, figures []amount, rival *amount, contradicted bool) bool {

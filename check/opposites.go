@@ -36,7 +36,7 @@ func (p *pair) opposites() []fault {
 			continue
 		}
 		same, opposite := p.bySide(h)
-		i, score := p.likeliest(h, opposite)
+		i, score := p.against(h, opposite)
 		if _, other := p.likeliest(h, same); score >= 0.45*closeLikeness && (len(same) == 0 || score >= other+1.5*closeLikeness) {
 			return []fault{{kind: Opposite, at: p.head.extent(h, h), evidence: p.sentence(i), message: oppositeWord, args: []any{p.body.tokens[i].Text, t.Text}}}
 		}

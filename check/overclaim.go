@@ -38,7 +38,7 @@ func (p *pair) overclaims() []fault {
 			continue
 		}
 		places = slices.DeleteFunc(slices.Clone(places), func(i int) bool { _, ok := p.body.hedgeOf(i); return !ok })
-		if i, score := p.likeliest(h, places); score >= 0.5*closeLikeness || score > 0 && p.followsClosely(h) {
+		if i, score := p.against(h, places); score >= 0.7*closeLikeness || score > 0 && i < lead && p.followsClosely(h) {
 			hedge, _ := p.body.hedgeOf(i)
 			return []fault{{kind: Overclaim, at: p.head.extent(h, h), evidence: p.sentence(i), message: hedgeDropped, args: []any{p.body.words(hedge, i)}}}
 		}
@@ -57,7 +57,7 @@ func (p *passage) hedgeOf(i int) (int, bool) {
 		switch t := p.tokens[j]; {
 		case p.hedges(j):
 			return j, !t.Is(italian.Tentative)
-		case j < i && !t.Is(italian.Function), p.breaks(j) && t.Key != "che":
+		case j < i && (!t.Is(italian.Function) || t.Is(italian.Article) && !t.Is(italian.Auxiliary) && !strings.HasPrefix(t.Key, "un")), p.breaks(j) && t.Key != "che":
 			return 0, false
 		}
 	}
@@ -74,8 +74,8 @@ func (p *pair) falseCertainty(h int) (fault, bool) {
 			return fault{}, false
 		}
 	}
-	i, score := p.likeliest(h, hedges)
-	if score <= 0 {
+	i, score := p.against(h, hedges)
+	if score <= 0.3*closeLikeness {
 		return fault{}, false
 	}
 	first, last := i, i

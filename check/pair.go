@@ -107,6 +107,9 @@ func (p *pair) distinctWords() iter.Seq[int] {
 // closeLikeness is that of one shared word next to both tokens. One a dozen words off gives a third of it.
 const closeLikeness = 1.0
 
+// someLikeness is that of one shared word in the same sentence as both.
+const someLikeness = 0.4 * closeLikeness
+
 // reach is how many words on either side make a token's surroundings.
 const reach = 12
 
@@ -150,6 +153,27 @@ func (p *pair) likeliest(h int, among []int) (best int, most float64) {
 	most = -1
 	for _, i := range among {
 		if score := p.likeness(h, i); score > most {
+			best, most = i, score
+		}
+	}
+	return best, most
+}
+
+// lead is how many words a news story takes to state what its headline does. What follows is background, and other people's views.
+const lead = 250
+
+// opening is how many words it takes to say who and where.
+const opening = 80
+
+// against is likeliest for tokens that speak against the headline: they count for half past the lead, and not at all in a question.
+func (p *pair) against(h int, among []int) (best int, most float64) {
+	most = -1
+	for _, i := range among {
+		score := p.likeness(h, i)
+		if i >= lead {
+			score /= 2
+		}
+		if score > most && !p.body.asks(i) {
 			best, most = i, score
 		}
 	}

@@ -28,20 +28,23 @@ func (p *pair) placeAt(h int) (place *entity) {
 	return place
 }
 
-// hasOtherPlace reports whether the article has a place where the headline has that of token h, with at least some likeness.
+// hasOtherPlace reports whether the article has a place where the headline has that of token h: any with at
+// least some likeness, or one of the same rank in its opening, since a story says early where it happens.
 func (p *pair) hasOtherPlace(h int, likeness float64) bool {
 	place := p.placeAt(h)
 	for i, t := range p.body.tokens {
-		if place == nil || p.bodyStems[i] != 0 || t.Is(italian.Function) || i > 0 && p.likeness(h, i) < likeness {
+		if place == nil || p.bodyStems[i] != 0 || t.Is(italian.Function) {
 			continue
 		}
+		alike := i == 0 || p.likeness(h, i) >= likeness
 		for ph := range builtin().at(p.body, i) {
-			if ph.entity.place && !ph.implies && ph.entity != place && !slices.Contains(place.within, ph.entity) {
+			peer := i < opening && t.Capitalised() && p.head.tokens[h].Capitalised() && len(ph.entity.within) == len(place.within)
+			if (alike || peer) && ph.entity.place && !ph.implies && ph.entity != place && !slices.Contains(place.within, ph.entity) {
 				return true
 			}
 		}
 		located := i == 0 || slices.Contains(locatives, p.body.at(i-1).Key) && p.likeness(h, i) >= 0.4*closeLikeness // i == 0: a dateline
-		if located && t.Capitalised() && !italian.IsCommon(t.Key) {
+		if alike && located && t.Capitalised() && !italian.IsCommon(t.Key) {
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ func (p *pair) spelledOtherwise(h int) bool {
 		case t.Key == "" || t.Key[0] != name.Key[0]:
 		case italian.Derives(t.Key, name.Key) && (!t.Capitalised() || p.body.at(i-1).Is(italian.Article)), italian.Derives(name.Key, t.Key) && (!name.Capitalised() || p.head.at(h-1).Is(italian.Article)):
 			return true
-		case italian.Root(t.Key) == italian.Root(name.Key) && (!t.Capitalised() || !name.Capitalised()):
+		case italian.Root(t.Key) == italian.Root(name.Key) && (!t.Capitalised() || !name.Capitalised() || p.head.at(h-1).Is(italian.Article) && p.body.at(i-1).Is(italian.Article)):
 			return true
 		case p.body.spells(i, name.Key):
 			return true
@@ -103,7 +103,7 @@ func (p *pair) nearMiss(first, last int) (near [2]int, ok bool) {
 	fewest := min(len(name)/4, 2) + 1
 	seen := map[string]bool{}
 	for i, t := range p.body.tokens {
-		if t.Capitalised() && !t.Is(italian.Function) && len(name) < 40 && max(len(t.Key)-len(name), len(name)-len(t.Key)) < fewest && !seen[t.Key] && len(seen) < maxNames {
+		if t.Capitalised() && !t.Is(italian.Function) && len(name) < longestName && max(len(t.Key)-len(name), len(name)-len(t.Key)) < fewest && !seen[t.Key] && len(seen) < maxNames {
 			seen[t.Key] = true
 			if d := edits(name, []rune(t.Key)); d < fewest {
 				near, fewest, ok = [2]int{i, i}, d, true
