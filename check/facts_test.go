@@ -76,6 +76,7 @@ func TestNumbers(t *testing.T) {
 		{"Si apre la XXI edizione.", "Al via la ventunesima edizione", "Al via la 25esima edizione", "25esima"},
 		{"Il termometro tocca i 38°C.", "Termometro a 38 gradi", "Termometro a 42 gradi", "42"},
 		{"La spesa sarà tra 2 e 3 milioni.", "Spesa di almeno 2 milioni", "Spesa di 8 milioni", "8 milioni"},
+		{"Il museo espone 550 reperti in dodici sale.", "Il museo espone 550 pezzi", "Il museo ha 550 sale", "550"},
 		{"Dopo tre anni riaprono tre reparti.", "Riaprono 3 reparti", "Riapertura con 3 morti", "3"},
 		{"La fabbrica riapre.", "Sei pronto? La fabbrica riapre per la prima volta", "La fabbrica riapre con 80 assunzioni", "80"},
 	})
@@ -106,6 +107,7 @@ func TestNames(t *testing.T) {
 		{"Il sindaco Brentani apre la scuola.", "Sgombero finito, apre la scuola", "Kowalski apre la scuola", "Kowalski"},
 		{"Il sindaco Brentani apre la scuola.", "Scricchiola e poi apre la scuola", "", ""},
 		{"Da lunedì a Verona le auto andranno piano, ha deciso la giunta.", "Verona tira il freno", "Padova tira il freno", "Padova"},
+		{"Riapre il museo di Portolevo.", "Portolevo riapre il museo", "Portoleva riapre il museo", "Portoleva"},
 		{"Coda sulla A14.", "Coda in A14", "Coda in A1", "A1"},
 	})
 }

@@ -15,10 +15,13 @@ func (p *pair) names(own *gazetteer) (faults []fault) {
 	// In such a headline a capital is no sign of a name.
 	styled := casing.isTitleCase() || len(casing.shouted) > casing.small || casing.ordinary > max(1, casing.small)
 	settled := p.settledNames(own)
-	searches := 0
-	for i, end := 0, p.head.outletTag(); i < end && searches < maxSearches; i++ {
+	searches := 0 // each word that may be a name can cost one
+	for i, end := 0, p.head.outletTag(); i < end && searches < 2*maxSearches && len(faults) < maxSearches; i++ {
 		if settled[i] {
 			continue
+		}
+		if t := p.head.tokens[i]; t.Text != strings.ToLower(t.Text) || p.placeAt(i) != nil {
+			searches++
 		}
 		// So too among other ordinary words with capitals: "la Guerra Silenziosa".
 		before := p.head.at(i - 1)
@@ -26,7 +29,6 @@ func (p *pair) names(own *gazetteer) (faults []fault) {
 		if !p.isName(i, styled || among && proper.Chance(p.head.tokens[i].Key) < likelyName) {
 			continue
 		}
-		searches++
 		if p.spelledOtherwise(i) || p.completesName(i) || p.extendsName(i) || p.isSetting(i) {
 			continue
 		}
@@ -99,10 +101,14 @@ func (p *pair) isName(i int, styled bool) bool {
 		return !opens || chance > likelyName && !italian.IsTitled(t.Key) || p.speaks(i) || p.hasRival(i, someLikeness)
 	case !styled && knownNames()[before.Key] == "given" && t.Joined():
 		return true
-	case italian.IsCommon(t.Key), chance < neverName:
+	case italian.IsCommon(t.Key):
 		return false
 	case (opens || chance < surelyName) && slices.ContainsFunc(p.echoes(i), func(j int) bool { return !p.body.tokens[j].Capitalised() }):
 		return false // the article has it as an ordinary word
+	case p.misspellsName(i):
+		return true
+	case chance < neverName:
+		return false
 	case opens:
 		return p.speaks(i) || chance > surelyName && p.hasRival(i, 0) || chance > likelyName && p.hasRival(i, someLikeness)
 	case chance < unlikelyName, before.Is(italian.Article) && chance < surelyName: // as in "la Vallata", a capital may only lend weight

@@ -181,7 +181,7 @@ func (p *pair) isRemote(c, rival amount, certain bool) bool {
 	if c.Form != italian.Cardinal || c.Value == rival.Value || math.Abs(orders-math.Round(orders)) < 1e-9 {
 		return false
 	}
-	return orders > 0.35 && !certain && isBackground(c) || orders > 0.5 && rival.First >= opening && p.likeness(c.First, rival.First) < 2*closeLikeness
+	return !p.followsClosely(c.First) && (orders > 0.35 && !certain && isBackground(c) || orders > 0.5 && rival.First >= opening)
 }
 
 // isNearYear reports whether the lead has a year f within a decade of c, which dates an event rather than an edition such as "Sanremo 2024".
@@ -204,6 +204,7 @@ func (p *pair) supported(c amount, figures []amount, rival *amount, contradicted
 		case isCasualty(c.Noun) && (f.Unit != "" || f.Noun != "" && !isPerson(f) && !p.counts(c, f) && !p.hasCasualties()):
 		case fits && (p.counts(c, f) || rival == nil && !(f.Weak && c.Value > 2)):
 			return true
+		case contradicted && f.Noun != "" && c.Value > 20 && !isPerson(f) && max(f.First-rival.First, rival.First-f.First) <= 4: // 550 reperti in dodici sale are not 550 sale
 		case fits && !contradicted && (c.Noun == "" || f.Noun == "" || c.Base() == f.Base()) && (c.Base() == f.Base() || p.likeness(c.First, f.First) > 0):
 			return true
 		case c.Value == f.Value && rival == nil && (c.Unit == "" || f.Form == italian.Cardinal && f.Noun == "" && f.Unit == ""):

@@ -116,6 +116,13 @@ func (p *pair) nearMiss(first, last int) (near [2]int, ok bool) {
 	return near, ok
 }
 
+// misspellsName reports whether token h of the headline is one slip from a long word that the article capitalises in mid-sentence.
+func (p *pair) misspellsName(h int) bool {
+	near, ok := p.nearMiss(h, h)
+	t := p.body.at(near[1])
+	return ok && len(t.Key) > 6 && !p.body.opens(near[1]) && !italian.IsCommon(t.Key) && edits([]rune(t.Key), []rune(p.head.tokens[h].Key)) == 1
+}
+
 // edits counts the letters to add, drop, change or swap to turn a into b.
 func edits(a, b []rune) int {
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
