@@ -24,8 +24,8 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE... | --headline TEXT [--article FILE]",
 		Short: "Find wrong numbers, names and quotes in headlines, and faults of style",
-		Long: `Check compares each headline with its article, by rules: it needs no model and
-no reference. Findings come in three groups:
+		Long: `Check compares each headline with its article, by rules: it needs no download
+and no reference. Findings come in three groups:
 
   fact   number, name, quote; the exit status is 1 if there is any
   doubt  negation, opposite, overclaim; and the above for a text under 200 words
