@@ -105,7 +105,9 @@ func testNS(t *testing.T, ns *classifier.NS) {
 			"di mare il in Riapre sale reperti del Portolevo: museo dodici 550",
 			"governo governo governo governo governo",
 			"The maritime museum reopens after three years of works",
-			"Rescuers find three missing hikers alive on the mountain",
+			"Scientists Discover New Species in the Amazon",
+			"Stocks fall as Fed signals more rate hikes",
+			"Le gouvernement annonce une nouvelle réforme des retraites",
 		} {
 			assert.Less(t, natural(t, ns, headline), 0.5, headline)
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // GrammarFeatures describes the order of a headline's words, for the model
@@ -74,3 +75,22 @@ func variety(h Headline) float64 {
 	}
 	return float64(words-repeats) / float64(words)
 }
+
+// foreign reports whether too few words end as Italian ones do. The grammar
+// knows only the foreign words that it has met, and Italian titles borrow many.
+func foreign(h Headline) bool {
+	isLower := func(t token) bool { return t.shape == lowerCase }
+	judged, least := isLower, 0.6 // names end in anything
+	if h.count(isLower) < 4 {
+		judged, least = func(t token) bool { return t.shape != mark && t.shape != number }, 0.34
+	}
+	words := h.count(judged)
+	italian := h.count(func(t token) bool {
+		last, _ := utf8.DecodeLastRuneInString(t.lower)
+		return judged(t) && (strings.ContainsRune("aeiouàèéìòù", last) || slices.Contains(clipped, t.lower) || slices.Contains(elided, t.lower))
+	})
+	return words >= 4 && float64(italian) < least*float64(words)
+}
+
+// clipped are the common Italian words that end in a consonant.
+var clipped = []string{"il", "in", "un", "con", "per", "non", "del", "al", "nel", "dal", "sul", "col", "ed", "ad", "ex"}

@@ -34,7 +34,11 @@ type Expert struct {
 func (h *Head) Natural(headline Headline, embedding []float32) float64 {
 	const benefitOfDoubt = 1.5 // real headlines are terse
 	features, grammar := StyleFeatures(headline)
-	return Sigmoid(h.Human(features, embedding)) * gate(h.Grammar.logit(grammar)+benefitOfDoubt) * variety(headline)
+	italian := gate(h.Grammar.logit(grammar) + benefitOfDoubt)
+	if foreign(headline) {
+		italian = min(italian, 0.1)
+	}
+	return Sigmoid(h.Human(features, embedding)) * italian * variety(headline)
 }
 
 // Human returns the log-odds of a journalist against any of the experts' LLMs.
