@@ -13,11 +13,7 @@ func Load(c Config, w Tensors, opts Options) (*Model, error) {
 	if m.kernels == nil {
 		m.kernels = kernel.Best()
 	}
-	m.format = &m.kernels.Accurate
-	// XLM-R's states share one huge direction, which drowns their differences in the noise of narrow weights.
-	if opts.Int8 && (c.Type == "bert" || !m.kernels.Fast.Narrow()) {
-		m.format = &m.kernels.Fast
-	}
+	m.format = weightFormat(m.kernels, c, opts.Int8)
 	m.queue = queue{pool: opts.Pool, forward: m.forward, open: map[*call]bool{}}
 	m.passes.New = func() any { return &pass{Model: m} }
 	m.scratches.New = func() any { return new(scratch) }
@@ -28,6 +24,19 @@ func Load(c Config, w Tensors, opts Options) (*Model, error) {
 	}
 	l.memory = allocateWeights(l.size)
 	return m, opts.Pool.For(context.Background(), len(l.jobs), func(i int) { l.jobs[i]() })
+}
+
+// weightFormat returns the fastest format within the precision's tolerance. XLM-R needs more
+// bits than BERT: its states share one huge direction, whose rounding drowns what differs between texts.
+func weightFormat(s *kernel.Set, c Config, fast bool) *kernel.Format {
+	switch isBERT := c.Type == "bert"; {
+	case fast && (isBERT || !s.Fast.Narrow()):
+		return &s.Fast
+	case fast || isBERT:
+		return &s.Accurate
+	default:
+		return &s.Floats
+	}
 }
 
 // A loader checks every tensor's shape before it allocates anything, since a config may lie.

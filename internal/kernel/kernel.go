@@ -15,11 +15,11 @@ import (
 // A Set is the kernels of one kind of CPU.
 type Set struct {
 	Name string
-	// Accurate and Fast are the formats for weights.
-	Accurate, Fast Format
+	// The formats for weights, from the most exact to the fastest.
+	Floats, Accurate, Fast Format
 
-	floats, longAttention Format
-	rows                  *rowKernels
+	longAttention Format
+	rows          *rowKernels
 }
 
 // rowKernels are the kernels other than multiplication.
@@ -46,7 +46,7 @@ func (k *rowKernels) forLength(n int) *rowKernels {
 }
 
 func newSet(name string, rows *rowKernels, floats, accurate, fast, longAttention Format) *Set {
-	s := &Set{name, accurate, fast, floats, longAttention, rows}
+	s := &Set{name, floats, accurate, fast, longAttention, rows}
 	for _, f := range s.formats() {
 		f.rows = rows
 	}
@@ -54,7 +54,7 @@ func newSet(name string, rows *rowKernels, floats, accurate, fast, longAttention
 }
 
 func (s *Set) formats() []*Format {
-	return []*Format{&s.Accurate, &s.Fast, &s.floats, &s.longAttention}
+	return []*Format{&s.Accurate, &s.Fast, &s.Floats, &s.longAttention}
 }
 
 // Available returns the sets that this CPU can run, fastest first. The last one is plain Go.
@@ -76,8 +76,8 @@ var Best = sync.OnceValue(func() *Set {
 // Attention returns the format for products of two activations, which cannot bear int8.
 // In a short sequence, quantising costs more than it saves.
 func (s *Set) Attention(tokens int) *Format {
-	if tokens <= 2*s.floats.width {
-		return &s.floats
+	if tokens <= 2*s.Floats.width {
+		return &s.Floats
 	}
 	return &s.longAttention
 }

@@ -203,7 +203,7 @@ func TestQuantizersAgreeWithTwins(t *testing.T) {
 
 func TestPackColumnsEqualsPackingTheTranspose(t *testing.T) {
 	eachSet(t, func(t *testing.T, s *Set) {
-		for _, f := range []*Format{&s.floats, &s.longAttention} {
+		for _, f := range []*Format{&s.Floats, &s.longAttention} {
 			var a Rows
 			var b Panels
 			for _, size := range [][2]int{{32, 64}, {1, 32}, {17, 32}, {6, 45}} {
