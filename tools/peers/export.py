@@ -20,7 +20,7 @@ INPUTS = ["input_ids", "attention_mask", "token_type_ids"]
 CALIBRATION = Path(__file__).resolve().parents[2] / "testdata" / "texts.json"
 
 
-class Encoder(torch.nn.Module):
+class Encoder(torch.nn.Module):  # type: ignore[misc]  # torch is not type-checked
     """BERT without its pooler."""
 
     def __init__(self, model: BertModel) -> None:
