@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"strings"
 )
 
@@ -35,6 +36,8 @@ type Head struct {
 	// The hash of the encoder's weights and where it came from; both empty if the head reads words alone.
 	Encoder     string `json:"encoder,omitempty"`
 	EncoderName string `json:"encoder_name,omitempty"`
+	// Checksum is the CRC-32 of the cells, since any bytes would pass for weights. A file need not have one.
+	Checksum uint32 `json:"checksum,omitzero"`
 
 	Grammar Table `json:"grammar"` // weights of [GrammarFeatures]
 
@@ -61,12 +64,14 @@ func (h *Head) tables() []*Table {
 
 // Marshal returns the head's file.
 func (h *Head) Marshal() (string, error) {
-	header, err := json.Marshal(h)
-	file := string(header) + "\n"
+	var cells []byte
 	for _, t := range h.tables() {
-		file += t.cells
+		cells = append(cells, t.cells...)
 	}
-	return file, err
+	summed := *h
+	summed.Checksum = crc32.ChecksumIEEE(cells)
+	header, err := json.Marshal(summed)
+	return string(header) + "\n" + string(cells), err
 }
 
 var errDamaged = errors.New("the head is cut off or damaged; copy or train it again")
@@ -80,6 +85,9 @@ func Parse(file string) (*Head, error) {
 		return nil, fmt.Errorf("the head has format %d, and this release reads up to %d; upgrade gattina", h.Format, Format)
 	}
 	if err != nil || h.Format < 1 || h.Task != HA && h.Task != NS {
+		return nil, errDamaged
+	}
+	if h.Checksum != 0 && h.Checksum != crc32.ChecksumIEEE([]byte(cells)) {
 		return nil, errDamaged
 	}
 	for _, t := range h.tables() {
