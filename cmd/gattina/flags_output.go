@@ -79,7 +79,7 @@ func (o *output) say(lines ...string) {
 	for _, line := range lines {
 		if o.table {
 			paragraph(o.cmd.OutOrStdout(), "", line)
-		} else {
+		} else if line != "" {
 			warn(o.cmd, "%s", line)
 		}
 	}

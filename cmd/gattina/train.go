@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gattina"
 	"gattina/dataset"
+	"gattina/internal/head"
 	"gattina/train"
 )
 
@@ -48,6 +50,9 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	all, err := f.read(cmd, args)
 	if err != nil {
+		return err
+	}
+	if err := f.keepOtherHead(all.task); err != nil {
 		return err
 	}
 	training, test := all, all
@@ -102,6 +107,18 @@ func (f *trainFlags) check() error {
 	return nil
 }
 
+// keepOtherHead refuses to write NS over HA, or HA over NS: a folder holds one head.
+func (f *trainFlags) keepOtherHead(task gattina.Metric) error {
+	if f.folder == "" {
+		return nil
+	}
+	file, _ := os.ReadFile(filepath.Join(f.folder, head.FileName))
+	if old, err := head.Parse(string(file)); err == nil && old.Task != string(task) {
+		return fmt.Errorf("%s holds an %s head, which would be lost; give --out a folder of its own", f.folder, strings.ToUpper(old.Task))
+	}
+	return nil
+}
+
 func (f *trainFlags) fit(cmd *cobra.Command, d headData) (err error) {
 	if d.task == gattina.NS {
 		if d.titles, err = train.Labelled(d.titles, f.seed); err != nil {
@@ -109,18 +126,18 @@ func (f *trainFlags) fit(cmd *cobra.Command, d headData) (err error) {
 		}
 	}
 	return f.withEncoder(cmd, func(opts train.Options) (err error) {
-		var head *train.Head
+		var fitted *train.Head
 		if d.task == gattina.HA {
-			head, err = train.FitHA(cmd.Context(), d.articles, opts)
+			fitted, err = train.FitHA(cmd.Context(), d.articles, opts)
 		} else {
-			head, err = train.FitNS(cmd.Context(), d.titles, opts)
+			fitted, err = train.FitNS(cmd.Context(), d.titles, opts)
 		}
 		if errors.Is(err, train.ErrTooLittle) {
 			return fmt.Errorf("%w, after a fifth is kept out for testing", err)
 		} else if err != nil {
 			return err
 		}
-		return head.Save(f.folder)
+		return fitted.Save(f.folder)
 	})
 }
 

@@ -33,6 +33,14 @@ func TestTrainedFolderLoads(t *testing.T) {
 	}
 }
 
+func TestTrainKeepsAHeadOfTheOtherKind(t *testing.T) {
+	folder, archive := t.TempDir(), archiveFile(t, 60)
+	for range 2 {
+		succeed(t, "train", "ha", archive, "--profile", "builtin", "--out", folder)
+	}
+	refuse(t, "holds an HA head", "train", "ns", archive, "--profile", "builtin", "--out", folder)
+}
+
 func TestExportedSets(t *testing.T) {
 	export := func(task string) (path string, rows []map[string]any) {
 		path = filepath.Join(t.TempDir(), "set.jsonl")
