@@ -26,7 +26,7 @@ func ReadArticles(rows iter.Seq2[dataset.Row, error]) (articles []Article, err e
 
 // ReadTitles collects the headlines of rows. A title is human and a candidate
 // is generated, unless its model is "human". In a row with one headline, a
-// column "label" overrules that: 1 is generated and 0 is human.
+// column "label" overrules that: 1 or "generated", 0 or "human".
 func ReadTitles(rows iter.Seq2[dataset.Row, error]) (titles []Title, err error) {
 	keys := articleKeys{}
 	for row, err := range rows {
@@ -41,8 +41,13 @@ func ReadTitles(rows iter.Seq2[dataset.Row, error]) (titles []Title, err error) 
 		if !row.Human && !row.Failed() && text.HasWords(row.Candidate) {
 			found = append(found, Title{Text: row.Candidate, Generated: row.Model != dataset.HumanModel, Author: row.Model, Key: key})
 		}
-		if label := column(row, "label"); len(found) == 1 && (label == "0" || label == "1") {
-			found[0].Generated = label == "1"
+		if len(found) == 1 {
+			switch strings.ToLower(column(row, "label")) {
+			case "1", "1.0", "generated":
+				found[0].Generated = true
+			case "0", "0.0", "human":
+				found[0].Generated = false
+			}
 		}
 		titles = append(titles, found...)
 	}

@@ -84,7 +84,7 @@ func (a *archive) findRivals(ctx context.Context) (err error) {
 			return err
 		}
 		if note(i, row, 3); len(a.rivals[i]) == 0 {
-			return fmt.Errorf("%w: every article repeats the title or the text of %q", ErrTooLittle, a.articles[i].Title)
+			return fmt.Errorf("%w: every article repeats the title, the text or the url of %q", ErrTooLittle, a.articles[i].Title)
 		}
 		a.keywords = append(a.keywords, corpus.Keywords(i, 5+a.random.IntN(8)))
 		a.report("comparing words", i+1, len(a.articles))

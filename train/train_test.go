@@ -159,6 +159,16 @@ func TestLabelledFollowsTheRecipe(t *testing.T) {
 	assert.NotEqual(t, set, must(train.Labelled(titles, 8)))
 }
 
+func TestReadTitlesTakesLabelsAsPeopleWriteThem(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "titles.csv")
+	require.NoError(t, os.WriteFile(path, []byte("title,label\nUno,1\nDue,1.0\nTre,Generated\nQuattro,0.0\nCinque,human\nSei,sport\n"), 0o600))
+	var generated []bool
+	for _, title := range must(train.ReadTitles(dataset.Read(dataset.Options{}, path))) {
+		generated = append(generated, title.Generated)
+	}
+	assert.Equal(t, []bool{true, true, true, false, false, false}, generated)
+}
+
 func TestReadTitlesKeepsAnArticleTogether(t *testing.T) {
 	rows := `{"URL": "a", "text": "Uno", "title": "T1", "candidate": "C1", "model": "m"}
 {"URL": "a", "text": "Uno, corretto", "title": "T2", "candidate": null, "error": "timeout"}
