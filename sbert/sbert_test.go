@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"gattina/internal/kernel"
 	"gattina/internal/testmodels"
 )
 
@@ -67,7 +68,9 @@ func TestFastStaysNearPyTorch(t *testing.T) {
 	for i := range texts {
 		assert.InDelta(t, Cosine(want[0].Values, want[i].Values), Cosine(got[0], got[i]), 0.02)
 	}
-	assert.NotEqual(t, encode(t, tiny(t, "bert", Options{}), texts[0])[0], got[0], "the option had no effect")
+	if s := kernel.Best(); s.Name != "portable" && s.Name != "neon" { // those have no int8 kernel
+		assert.NotEqual(t, encode(t, tiny(t, "bert", Options{}), texts[0])[0], got[0], "the option had no effect")
+	}
 }
 
 func TestSameBitsInAnyBatchOnAnyThreads(t *testing.T) {
