@@ -113,7 +113,8 @@ func (l *locator) locate(m Metric) (s source, err error) {
 		s.encoder, err = l.encoder(info.EncoderName,
 			map[string]string{"model.safetensors": info.EncoderHash}, map[string]string{"pytorch_model.bin": info.EncoderHash})
 		if err != nil {
-			err = fmt.Errorf("the head in %s needs the encoder that it was fitted to (if that has moved, give it as --sbert): %w", s.folder, err)
+			err = fmt.Errorf("the head in %s needs the encoder that it was fitted to, with weights %.12s (if that has moved, give it as --sbert): %w",
+				s.folder, info.EncoderHash, err)
 		}
 	case m == HA:
 		s.isEncoder = !info.Head
@@ -167,6 +168,9 @@ func (l *locator) folder(reference string) (string, error) {
 		m.Pin = compactPin
 	}
 	folder, err := l.fetch(m)
+	if err != nil && !strings.Contains(m.ID, "/") { // more often a mistyped folder than one of the hub's oldest ids
+		return "", fmt.Errorf("there is no folder %s, and as a model id: %w", reference, err)
+	}
 	if err != nil {
 		return "", err
 	}

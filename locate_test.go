@@ -188,3 +188,10 @@ func TestAHeadLoadsByItsHubID(t *testing.T) {
 	offline(t)
 	assert.Equal(t, want, naturalness("newsroom/style", exported))
 }
+
+func TestAMistypedFolderIsNamedAsOne(t *testing.T) {
+	t.Setenv("HF_HUB_CACHE", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	_, err := gattina.Open(t.Context(), gattina.Options{Profile: gattina.Builtin, NS: "my-sn"})
+	assert.ErrorContains(t, err, "there is no folder my-sn")
+}
