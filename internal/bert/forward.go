@@ -101,8 +101,10 @@ func (p *pass) dropUnwanted(batch []sequence) {
 }
 
 const (
-	blockRows   = 96   // as many as stay in a core's own cache while the weights stream past
-	blockScores = 4096 // attention scores that stay in its first-level cache
+	blockRows  = 256  // rows for one reading of the weights
+	queryRows  = 32   // rows whose attention scores are held at once
+	fewRows    = 48   // rows that are not worth a thread of their own
+	tileValues = 4096 // results that stay in the first-level cache for the next step
 )
 
 // project sets out to the linear layer's output for in, through activate unless that is nil.
@@ -113,7 +115,7 @@ func (p *pass) project(out *kernel.Matrix, l *linear, in kernel.Matrix, activate
 
 	// Threads share out the rows when there are many. With few, memory is the limit, and each reads a part of the weights.
 	threads, parts := p.team.Gather(panels*blocks), 1
-	if in.Rows >= threads*blockRows/2 {
+	if in.Rows >= threads*fewRows {
 		blocks = ceilDiv(blocks, threads) * threads
 	} else {
 		parts = min(ceilDiv(threads, blocks), panels)
@@ -122,8 +124,9 @@ func (p *pass) project(out *kernel.Matrix, l *linear, in kernel.Matrix, activate
 		row, rows := share(in.Rows, blocks, task/parts)
 		panel, n := share(panels, parts, task%parts)
 		s.rows.Pack(p.format, in.RowRange(row, rows))
-		for col := panel * width; col < (panel+n)*width; col += width {
-			tile := out.RowRange(row, rows).ColRange(col, min(width, l.outputs-col))
+		end, step := min((panel+n)*width, l.outputs), ceilDiv(tileValues, rows*width)*width
+		for col := panel * width; col < end; col += step {
+			tile := out.RowRange(row, rows).ColRange(col, min(step, end-col))
 			p.format.Multiply(tile, &s.rows, &l.Panels, col)
 			if activate != nil {
 				activate(tile)
@@ -132,39 +135,42 @@ func (p *pass) project(out *kernel.Matrix, l *linear, in kernel.Matrix, activate
 	})
 }
 
-// attend sets out to softmax(QKᵀ/√d)·V, for each sequence and head.
+// attend sets out to each head's attention within each sequence.
 func (p *pass) attend(out *kernel.Matrix, qkv kernel.Matrix) {
 	c := p.config
-	size := c.Hidden / c.Heads
-	factor := float32(1 / math.Sqrt(float64(size)))
+	size, threads := c.Hidden/c.Heads, p.team.Gather(c.Heads)
 	out.Resize(p.x.Rows, c.Hidden)
-	p.each(len(p.spans)*c.Heads, func(task int, s *scratch) {
-		span, head := p.spans[task/c.Heads], task%c.Heads*size
-		part := func(n int) kernel.Matrix {
-			return qkv.RowRange(span.firstKey, span.keys).ColRange(n*c.Hidden+head, size)
-		}
-		q, k, v := part(0), part(1), part(2)
-		f := p.kernels.Attention(span.keys)
-		padded := ceilDiv(span.keys, f.Width()) * f.Width()
-
-		s.rows.Pack(f, k)
-		s.keys.Reset(f, span.keys, size, nil)
-		s.keys.Set(0, &s.rows)
-		s.values.PackColumns(f, v, padded)
-		queryRows := max(blockScores/padded&^7, 16)
-		for first := 0; first < span.queries; first += queryRows {
-			n := min(queryRows, span.queries-first)
-			s.floats.Resize(n, padded)
-			s.rows.Pack(f, q.RowRange(first, n))
-			f.Multiply(s.floats, &s.rows, &s.keys, 0)
-			s.rows.PackSoftmax(f, s.floats, factor)
-			f.Multiply(out.RowRange(span.firstQuery+first, n).ColRange(head, size), &s.rows, &s.values, 0)
+	p.each(threads, func(task int, s *scratch) {
+		first, heads := share(c.Heads, threads, task)
+		for _, span := range p.spans {
+			in, to := qkv.RowRange(span.firstKey, span.keys), out.RowRange(span.firstQuery, span.queries)
+			for col := first * size; col < (first+heads)*size; col += size {
+				q, k, v := in.ColRange(col, size), in.ColRange(c.Hidden+col, size), in.ColRange(2*c.Hidden+col, size)
+				s.attendHead(p.kernels.Attention(span.keys), to.ColRange(col, size), q, k, v)
+			}
 		}
 	})
 }
 
+// attendHead sets out to the first rows of softmax(QKᵀ/√d)·V.
+func (s *scratch) attendHead(f *kernel.Format, out, q, k, v kernel.Matrix) {
+	padded := ceilDiv(k.Rows, f.Width()) * f.Width()
+	s.rows.Pack(f, k)
+	s.keys.Reset(f, k.Rows, k.Cols, nil)
+	s.keys.Set(0, &s.rows)
+	s.values.PackColumns(f, v, padded)
+	for first := 0; first < out.Rows; first += queryRows {
+		n := min(queryRows, out.Rows-first)
+		s.floats.Resize(n, padded)
+		s.rows.Pack(f, q.RowRange(first, n))
+		f.Multiply(s.floats, &s.rows, &s.keys, 0)
+		s.rows.PackSoftmax(f, s.floats, float32(1/math.Sqrt(float64(k.Cols))))
+		f.Multiply(out.RowRange(first, n), &s.rows, &s.values, 0)
+	}
+}
+
 func (p *pass) addNorm(x, update kernel.Matrix, n norm) {
-	blocks := ceilDiv(x.Rows, blockRows/2)
+	blocks := ceilDiv(x.Rows, fewRows)
 	p.team.For(blocks, func(block int) {
 		row, rows := share(x.Rows, blocks, block)
 		p.kernels.AddNorm(x.RowRange(row, rows), update.RowRange(row, rows), n.gain, n.shift, p.config.Epsilon)

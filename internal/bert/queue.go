@@ -12,8 +12,8 @@ import (
 // ErrClosed is the error of a model that was closed.
 var ErrClosed = errors.New("the model is closed")
 
-// batchTokens is enough to hide the reading of the weights, and little enough to stay in cache.
-const batchTokens = 2 * blockRows
+// A batch closes at batchTokens, so that a batch of headlines makes one block.
+const batchTokens = blockRows - 32
 
 // A queue makes batches of its callers' sequences. It takes one from each
 // caller in turn, so many small calls run as fast as a large one, and a large one holds nobody up.

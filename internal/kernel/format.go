@@ -42,7 +42,7 @@ type Format struct {
 	numbers numbers
 	width   int // columns in a panel
 	step    int // vectors are padded to a multiple of this many words
-	// multiply sets out to a times the panel b, plus bias. Meanwhile it
+	// multiply sets out to a times the panels b, plus bias. Meanwhile it
 	// prefetches the next panel, ahead bytes for each word of each tile.
 	multiply   func(out Matrix, a, b packed, bias []float32, ahead int)
 	tileRows   int

@@ -831,34 +831,54 @@ loop2:
 
 // func multiplyFloat32AVX2(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyFloat32AVX2(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $7
-	JLT known9
+	JLT known10
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known9:
+known10:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -885,7 +905,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop10:
+loop11:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -934,7 +954,7 @@ loop10:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop10
+	JGT loop11
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1015,10 +1035,26 @@ loop10:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1043,7 +1079,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop11:
+loop12:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -1086,7 +1122,7 @@ loop11:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop11
+	JGT loop12
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1156,10 +1192,24 @@ loop11:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1182,7 +1232,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -1218,7 +1268,7 @@ loop12:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1277,10 +1327,22 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1301,7 +1363,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -1331,7 +1393,7 @@ loop13:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1379,10 +1441,20 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1401,7 +1473,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -1425,7 +1497,7 @@ loop14:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1462,10 +1534,18 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ b_words_Data_base+144(FP), SI
@@ -1482,7 +1562,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -1500,7 +1580,7 @@ loop15:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1526,43 +1606,86 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-16, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyInt16AVX2(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt16AVX2(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $7
-	JLT known9
+	JLT known10
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known9:
+known10:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1589,7 +1712,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop10:
+loop11:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -1662,7 +1785,7 @@ loop10:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop10
+	JGT loop11
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1755,10 +1878,26 @@ loop10:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1783,7 +1922,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop11:
+loop12:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -1846,7 +1985,7 @@ loop11:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop11
+	JGT loop12
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -1926,10 +2065,24 @@ loop11:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1952,7 +2105,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -2004,7 +2157,7 @@ loop12:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -2071,10 +2224,22 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2095,7 +2260,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -2137,7 +2302,7 @@ loop13:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -2191,10 +2356,20 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2213,7 +2388,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -2245,7 +2420,7 @@ loop14:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -2286,10 +2461,18 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ b_words_Data_base+144(FP), SI
@@ -2306,7 +2489,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -2328,7 +2511,7 @@ loop15:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -2356,43 +2539,86 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-16, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyInt8AVX2(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt8AVX2(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $7
-	JLT known9
+	JLT known10
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known9:
+known10:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -2434,7 +2660,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop10:
+loop11:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -2531,7 +2757,7 @@ loop10:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop10
+	JGT loop11
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -2624,10 +2850,26 @@ loop10:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -2666,7 +2908,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop11:
+loop12:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -2749,7 +2991,7 @@ loop11:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop11
+	JGT loop12
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -2829,10 +3071,24 @@ loop11:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -2868,7 +3124,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -2936,7 +3192,7 @@ loop12:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3003,10 +3259,22 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -3039,7 +3307,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3093,7 +3361,7 @@ loop13:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3147,10 +3415,20 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -3180,7 +3458,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3220,7 +3498,7 @@ loop14:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3261,10 +3539,18 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -3291,7 +3577,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3317,7 +3603,7 @@ loop15:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3345,43 +3631,86 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-16, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyInt16AVX2VNNI(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt16AVX2VNNI(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $7
-	JLT known9
+	JLT known10
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known9:
+known10:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3408,7 +3737,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop10:
+loop11:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3457,7 +3786,7 @@ loop10:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop10
+	JGT loop11
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3550,10 +3879,26 @@ loop10:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3578,7 +3923,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop11:
+loop12:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3621,7 +3966,7 @@ loop11:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop11
+	JGT loop12
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3701,10 +4046,24 @@ loop11:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3727,7 +4086,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3763,7 +4122,7 @@ loop12:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3830,10 +4189,22 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3854,7 +4225,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3884,7 +4255,7 @@ loop13:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -3938,10 +4309,20 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3960,7 +4341,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -3984,7 +4365,7 @@ loop14:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4025,10 +4406,18 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ b_words_Data_base+144(FP), SI
@@ -4045,7 +4434,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -4063,7 +4452,7 @@ loop15:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4091,43 +4480,86 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-16, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyInt8AVX2VNNI(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt8AVX2VNNI(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $7
-	JLT known9
+	JLT known10
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known9:
+known10:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -4169,7 +4601,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop10:
+loop11:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -4218,7 +4650,7 @@ loop10:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop10
+	JGT loop11
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4311,10 +4743,26 @@ loop10:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -4353,7 +4801,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop11:
+loop12:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -4396,7 +4844,7 @@ loop11:
 	ADDQ $8, R8
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop11
+	JGT loop12
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4476,10 +4924,24 @@ loop11:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -4515,7 +4977,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -4551,7 +5013,7 @@ loop12:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4618,10 +5080,22 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -4654,7 +5128,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -4684,7 +5158,7 @@ loop13:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4738,10 +5212,20 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -4771,7 +5255,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -4795,7 +5279,7 @@ loop14:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4836,10 +5320,18 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -4866,7 +5358,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -4884,7 +5376,7 @@ loop15:
 	ADDQ $8, DX
 	ADDQ $128, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -4912,10 +5404,33 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $64, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-16, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
@@ -5719,38 +6234,70 @@ loop2:
 
 // func multiplyFloat32AVX512(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyFloat32AVX512(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $9
-	JLT known11
+	JLT known12
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known11:
+known12:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 	CMPQ DX, $7
-	JLT rows6_8
+	JLT rows6_9
 	CMPQ DX, $8
-	JLT rows7_9
+	JLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -5781,7 +6328,7 @@ rows8_10:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -5842,7 +6389,7 @@ loop12:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -5945,10 +6492,37 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $8, BX
 	SUBQ $8, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -5977,7 +6551,7 @@ rows7_9:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6032,7 +6606,7 @@ loop13:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -6124,10 +6698,34 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $7, BX
 	SUBQ $7, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6154,7 +6752,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6203,7 +6801,7 @@ loop14:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -6284,10 +6882,31 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6312,7 +6931,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6355,7 +6974,7 @@ loop15:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -6425,10 +7044,28 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6451,7 +7088,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop16:
+loop17:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6487,7 +7124,7 @@ loop16:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop16
+	JGT loop17
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -6546,10 +7183,25 @@ loop16:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6570,7 +7222,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop17:
+loop18:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6600,7 +7252,7 @@ loop17:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop17
+	JGT loop18
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -6648,10 +7300,22 @@ loop17:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6670,7 +7334,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop18:
+loop19:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6694,7 +7358,7 @@ loop18:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop18
+	JGT loop19
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -6731,10 +7395,19 @@ loop18:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ b_words_Data_base+144(FP), SI
@@ -6751,7 +7424,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop19:
+loop20:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6769,7 +7442,7 @@ loop19:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop19
+	JGT loop20
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -6795,47 +7468,102 @@ loop19:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-32, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyInt16AVX512(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt16AVX512(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $9
-	JLT known11
+	JLT known12
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known11:
+known12:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 	CMPQ DX, $7
-	JLT rows6_8
+	JLT rows6_9
 	CMPQ DX, $8
-	JLT rows7_9
+	JLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6866,7 +7594,7 @@ rows8_10:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -6959,7 +7687,7 @@ loop12:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -7078,10 +7806,37 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $8, BX
 	SUBQ $8, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7110,7 +7865,7 @@ rows7_9:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -7193,7 +7948,7 @@ loop13:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -7299,10 +8054,34 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $7, BX
 	SUBQ $7, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7329,7 +8108,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -7402,7 +8181,7 @@ loop14:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -7495,10 +8274,31 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7523,7 +8323,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -7586,7 +8386,7 @@ loop15:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -7666,10 +8466,28 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7692,7 +8510,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop16:
+loop17:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -7744,7 +8562,7 @@ loop16:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop16
+	JGT loop17
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -7811,10 +8629,25 @@ loop16:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7835,7 +8668,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop17:
+loop18:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -7877,7 +8710,7 @@ loop17:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop17
+	JGT loop18
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -7931,10 +8764,22 @@ loop17:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7953,7 +8798,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop18:
+loop19:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -7985,7 +8830,7 @@ loop18:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop18
+	JGT loop19
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -8026,10 +8871,19 @@ loop18:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ b_words_Data_base+144(FP), SI
@@ -8046,7 +8900,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop19:
+loop20:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -8068,7 +8922,7 @@ loop19:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop19
+	JGT loop20
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -8096,10 +8950,33 @@ loop19:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-32, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
@@ -8107,38 +8984,70 @@ end2:
 TEXT ·multiplyInt8AVX512(SB), NOSPLIT, $0-272
 	MOVL $0x00010001, AX
 	VPBROADCASTD AX, Z31
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $9
-	JLT known11
+	JLT known12
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known11:
+known12:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 	CMPQ DX, $7
-	JLT rows6_8
+	JLT rows6_9
 	CMPQ DX, $8
-	JLT rows7_9
+	JLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -8186,7 +9095,7 @@ rows8_10:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -8311,7 +9220,7 @@ loop12:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -8430,10 +9339,37 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $8, BX
 	SUBQ $8, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -8478,7 +9414,7 @@ rows7_9:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -8589,7 +9525,7 @@ loop13:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -8695,10 +9631,34 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $7, BX
 	SUBQ $7, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -8740,7 +9700,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -8837,7 +9797,7 @@ loop14:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -8930,10 +9890,31 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -8972,7 +9953,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -9055,7 +10036,7 @@ loop15:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -9135,10 +10116,28 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -9174,7 +10173,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop16:
+loop17:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -9242,7 +10241,7 @@ loop16:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop16
+	JGT loop17
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -9309,10 +10308,25 @@ loop16:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -9345,7 +10359,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop17:
+loop18:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -9399,7 +10413,7 @@ loop17:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop17
+	JGT loop18
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -9453,10 +10467,22 @@ loop17:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -9486,7 +10512,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop18:
+loop19:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -9526,7 +10552,7 @@ loop18:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop18
+	JGT loop19
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -9567,10 +10593,19 @@ loop18:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -9597,7 +10632,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop19:
+loop20:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -9623,7 +10658,7 @@ loop19:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop19
+	JGT loop20
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -9651,47 +10686,102 @@ loop19:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-32, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyInt16AVX512VNNI(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt16AVX512VNNI(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $9
-	JLT known11
+	JLT known12
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known11:
+known12:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 	CMPQ DX, $7
-	JLT rows6_8
+	JLT rows6_9
 	CMPQ DX, $8
-	JLT rows7_9
+	JLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -9722,7 +10812,7 @@ rows8_10:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -9783,7 +10873,7 @@ loop12:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -9902,10 +10992,37 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $8, BX
 	SUBQ $8, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -9934,7 +11051,7 @@ rows7_9:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -9989,7 +11106,7 @@ loop13:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -10095,10 +11212,34 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $7, BX
 	SUBQ $7, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10125,7 +11266,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -10174,7 +11315,7 @@ loop14:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -10267,10 +11408,31 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10295,7 +11457,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -10338,7 +11500,7 @@ loop15:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -10418,10 +11580,28 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10444,7 +11624,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop16:
+loop17:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -10480,7 +11660,7 @@ loop16:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop16
+	JGT loop17
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -10547,10 +11727,25 @@ loop16:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10571,7 +11766,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop17:
+loop18:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -10601,7 +11796,7 @@ loop17:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop17
+	JGT loop18
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -10655,10 +11850,22 @@ loop17:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10677,7 +11884,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop18:
+loop19:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -10701,7 +11908,7 @@ loop18:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop18
+	JGT loop19
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -10742,10 +11949,19 @@ loop18:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ b_words_Data_base+144(FP), SI
@@ -10762,7 +11978,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop19:
+loop20:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -10780,7 +11996,7 @@ loop19:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop19
+	JGT loop20
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -10808,47 +12024,102 @@ loop19:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-32, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyInt8AVX512VNNI(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt8AVX512VNNI(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $9
-	JLT known11
+	JLT known12
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known11:
+known12:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 	CMPQ DX, $7
-	JLT rows6_8
+	JLT rows6_9
 	CMPQ DX, $8
-	JLT rows7_9
+	JLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -10896,7 +12167,7 @@ rows8_10:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -10957,7 +12228,7 @@ loop12:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -11076,10 +12347,37 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $8, BX
 	SUBQ $8, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -11124,7 +12422,7 @@ rows7_9:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -11179,7 +12477,7 @@ loop13:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -11285,10 +12583,34 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $7, BX
 	SUBQ $7, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -11330,7 +12652,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -11379,7 +12701,7 @@ loop14:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -11472,10 +12794,31 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -11514,7 +12857,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -11557,7 +12900,7 @@ loop15:
 	ADDQ $8, R8
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -11637,10 +12980,28 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -11676,7 +13037,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop16:
+loop17:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -11712,7 +13073,7 @@ loop16:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop16
+	JGT loop17
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -11779,10 +13140,25 @@ loop16:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -11815,7 +13191,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop17:
+loop18:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -11845,7 +13221,7 @@ loop17:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop17
+	JGT loop18
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -11899,10 +13275,22 @@ loop17:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -11932,7 +13320,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop18:
+loop19:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -11956,7 +13344,7 @@ loop18:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop18
+	JGT loop19
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -11997,10 +13385,19 @@ loop18:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -12027,7 +13424,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop19:
+loop20:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -12045,7 +13442,7 @@ loop19:
 	ADDQ $8, DX
 	ADDQ $256, SI
 	SUBQ $2, R11
-	JGT loop19
+	JGT loop20
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -12073,47 +13470,102 @@ loop19:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-32, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 
 // func multiplyPairedAVX512VNNI(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyPairedAVX512VNNI(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVQ out_Rows+24(FP), AX
 	MOVQ $0, BX
-	MOVQ b_words_Rows+168(FP), DX
+	MOVQ a_words_Cols+80(FP), DX
 	MOVQ b_words_Stride+184(FP), SI
 	IMULQ SI, DX
 	MOVQ b_words_Data_base+144(FP), CX
 	LEAQ (CX)(DX*4), CX
 
-choose1:
+choose2:
 	MOVQ AX, DX
 	CMPQ DX, $9
-	JLT known11
+	JLT known12
 	ADDQ $1, DX
 	SHRQ $1, DX
 
-known11:
+known12:
 	CMPQ DX, $2
-	JLT rows1_3
+	JLT rows1_4
 	CMPQ DX, $3
-	JLT rows2_4
+	JLT rows2_5
 	CMPQ DX, $4
-	JLT rows3_5
+	JLT rows3_6
 	CMPQ DX, $5
-	JLT rows4_6
+	JLT rows4_7
 	CMPQ DX, $6
-	JLT rows5_7
+	JLT rows5_8
 	CMPQ DX, $7
-	JLT rows6_8
+	JLT rows6_9
 	CMPQ DX, $8
-	JLT rows7_9
+	JLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -12161,7 +13613,7 @@ rows8_10:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop12:
+loop13:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -12266,7 +13718,7 @@ loop12:
 	ADDQ $12, R8
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop12
+	JGT loop13
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -12385,10 +13837,37 @@ loop12:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $8, BX
 	SUBQ $8, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -12433,7 +13912,7 @@ rows7_9:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop13:
+loop14:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -12527,7 +14006,7 @@ loop13:
 	ADDQ $12, R8
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop13
+	JGT loop14
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -12633,10 +14112,34 @@ loop13:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $7, BX
 	SUBQ $7, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -12678,7 +14181,7 @@ rows6_8:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop14:
+loop15:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -12761,7 +14264,7 @@ loop14:
 	ADDQ $12, R8
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop14
+	JGT loop15
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -12854,10 +14357,31 @@ loop14:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $6, BX
 	SUBQ $6, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -12896,7 +14420,7 @@ rows5_7:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop15:
+loop16:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -12968,7 +14492,7 @@ loop15:
 	ADDQ $12, R8
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop15
+	JGT loop16
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -13048,10 +14572,28 @@ loop15:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $5, BX
 	SUBQ $5, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -13087,7 +14629,7 @@ rows4_6:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop16:
+loop17:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -13147,7 +14689,7 @@ loop16:
 	ADDQ $12, DX
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop16
+	JGT loop17
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -13214,10 +14756,25 @@ loop16:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $4, BX
 	SUBQ $4, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -13250,7 +14807,7 @@ rows3_5:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop17:
+loop18:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -13299,7 +14856,7 @@ loop17:
 	ADDQ $12, DX
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop17
+	JGT loop18
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -13353,10 +14910,22 @@ loop17:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $3, BX
 	SUBQ $3, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -13386,7 +14955,7 @@ rows2_4:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop18:
+loop19:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -13424,7 +14993,7 @@ loop18:
 	ADDQ $12, DX
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop18
+	JGT loop19
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -13465,10 +15034,19 @@ loop18:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $2, BX
 	SUBQ $2, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVQ BX, SI
+	MOVQ out_Stride+40(FP), DI
+	IMULQ DI, SI
+	MOVQ out_Data_base+0(FP), DX
+	LEAQ (DX)(SI*4), DX
+	MOVQ out_Stride+40(FP), SI
+	LONG $0x004a0d0f // PREFETCHW 0(DX)
+	LONG $0x404a0d0f // PREFETCHW 64(DX)
+	LEAQ (DX)(SI*4), DX
 	MOVQ a_terms_base+120(FP), DX
 	MOVQ b_terms_base+216(FP), SI
 	LEAQ (DX)(BX*4), DX
@@ -13495,7 +15073,7 @@ rows1_3:
 	LEAQ (R8)(R9*4), R8
 	MOVQ a_words_Cols+80(FP), R11
 
-loop19:
+loop20:
 	PREFETCHT1 (CX)
 	LEAQ (CX)(DI*1), CX
 	PREFETCHT1 (CX)
@@ -13522,7 +15100,7 @@ loop19:
 	ADDQ $12, DX
 	ADDQ $384, SI
 	SUBQ $3, R11
-	JGT loop19
+	JGT loop20
 	MOVQ out_Stride+40(FP), SI
 	MOVQ a_scales_base+96(FP), DI
 	MOVQ BX, R8
@@ -13550,10 +15128,33 @@ loop19:
 	LEAQ (DX)(SI*4), DX
 	ADDQ $1, BX
 	SUBQ $1, AX
-	JGT choose1
-	JMP end2
+	JGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVQ a_words_Cols+80(FP), DX
+	MOVQ b_words_Stride+184(FP), SI
+	IMULQ SI, DX
+	MOVQ b_words_Data_base+144(FP), CX
+	LEAQ (CX)(DX*4), CX
+	MOVQ CX, b_words_Data_base+144(FP)
+	MOVQ out_Data_base+0(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, out_Data_base+0(FP)
+	MOVQ b_scales_base+192(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_scales_base+192(FP)
+	MOVQ b_terms_base+216(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, b_terms_base+216(FP)
+	MOVQ bias_base+240(FP), CX
+	ADDQ $128, CX
+	MOVQ CX, bias_base+240(FP)
+	MOVQ out_Cols+32(FP), AX
+	ADDQ $-32, AX
+	MOVQ AX, out_Cols+32(FP)
+	SUBQ $0, AX
+	JGT panel1
 	VZEROUPPER
 	RET
 

@@ -1126,38 +1126,62 @@ loop2:
 
 // func multiplyFloat32NEON(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyFloat32NEON(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVD out_Rows+24(FP), R0
 	MOVD $0, R1
-	MOVD b_words_Rows+168(FP), R3
+	MOVD a_words_Cols+80(FP), R3
 	MOVD b_words_Stride+184(FP), R4
 	MUL R4, R3
 	MOVD b_words_Data_base+144(FP), R2
 	ADD R3<<2, R2
 
-choose1:
+choose2:
 	MOVD R0, R3
 	CMP $9, R3
-	BLT known11
+	BLT known12
 	ADD $1, R3
 	LSR $1, R3
 
-known11:
+known12:
 	CMP $2, R3
-	BLT rows1_3
+	BLT rows1_4
 	CMP $3, R3
-	BLT rows2_4
+	BLT rows2_5
 	CMP $4, R3
-	BLT rows3_5
+	BLT rows3_6
 	CMP $5, R3
-	BLT rows4_6
+	BLT rows4_7
 	CMP $6, R3
-	BLT rows5_7
+	BLT rows5_8
 	CMP $7, R3
-	BLT rows6_8
+	BLT rows6_9
 	CMP $8, R3
-	BLT rows7_9
+	BLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -1184,7 +1208,7 @@ rows8_10:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop12:
+loop13:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -1285,7 +1309,7 @@ loop12:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop12
+	BGT loop13
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -1404,10 +1428,30 @@ loop12:
 	ADD R4<<2, R3
 	ADD $8, R1
 	SUBS $8, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -1432,7 +1476,7 @@ rows7_9:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop13:
+loop14:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -1523,7 +1567,7 @@ loop13:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop13
+	BGT loop14
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -1629,10 +1673,28 @@ loop13:
 	ADD R4<<2, R3
 	ADD $7, R1
 	SUBS $7, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -1655,7 +1717,7 @@ rows6_8:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop14:
+loop15:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -1736,7 +1798,7 @@ loop14:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop14
+	BGT loop15
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -1829,10 +1891,26 @@ loop14:
 	ADD R4<<2, R3
 	ADD $6, R1
 	SUBS $6, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -1853,7 +1931,7 @@ rows5_7:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop15:
+loop16:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -1924,7 +2002,7 @@ loop15:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop15
+	BGT loop16
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -2004,10 +2082,24 @@ loop15:
 	ADD R4<<2, R3
 	ADD $5, R1
 	SUBS $5, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -2026,7 +2118,7 @@ rows4_6:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop16:
+loop17:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -2087,7 +2179,7 @@ loop16:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop16
+	BGT loop17
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -2154,10 +2246,22 @@ loop16:
 	ADD R4<<2, R3
 	ADD $4, R1
 	SUBS $4, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -2174,7 +2278,7 @@ rows3_5:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop17:
+loop18:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -2225,7 +2329,7 @@ loop17:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop17
+	BGT loop18
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -2279,10 +2383,20 @@ loop17:
 	ADD R4<<2, R3
 	ADD $3, R1
 	SUBS $3, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -2297,7 +2411,7 @@ rows2_4:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop18:
+loop19:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -2338,7 +2452,7 @@ loop18:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop18
+	BGT loop19
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -2379,10 +2493,18 @@ loop18:
 	ADD R4<<2, R3
 	ADD $2, R1
 	SUBS $2, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	MOVD b_words_Data_base+144(FP), R4
@@ -2395,7 +2517,7 @@ rows1_3:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop19:
+loop20:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -2426,7 +2548,7 @@ loop19:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop19
+	BGT loop20
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -2454,46 +2576,93 @@ loop19:
 	ADD R4<<2, R3
 	ADD $1, R1
 	SUBS $1, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVD a_words_Cols+80(FP), R3
+	MOVD b_words_Stride+184(FP), R4
+	MUL R4, R3
+	MOVD b_words_Data_base+144(FP), R2
+	ADD R3<<2, R2
+	MOVD R2, b_words_Data_base+144(FP)
+	MOVD out_Data_base+0(FP), R2
+	ADD $32, R2
+	MOVD R2, out_Data_base+0(FP)
+	MOVD b_scales_base+192(FP), R2
+	ADD $32, R2
+	MOVD R2, b_scales_base+192(FP)
+	MOVD b_terms_base+216(FP), R2
+	ADD $32, R2
+	MOVD R2, b_terms_base+216(FP)
+	MOVD bias_base+240(FP), R2
+	ADD $32, R2
+	MOVD R2, bias_base+240(FP)
+	MOVD out_Cols+32(FP), R0
+	ADD $-8, R0
+	MOVD R0, out_Cols+32(FP)
+	SUBS $0, R0
+	BGT panel1
 	RET
 
 // func multiplyInt8NEON(out Matrix, a, b packed, bias []float32, ahead int)
 TEXT ·multiplyInt8NEON(SB), NOSPLIT, $0-272
+
+panel1:
 	MOVD out_Rows+24(FP), R0
 	MOVD $0, R1
-	MOVD b_words_Rows+168(FP), R3
+	MOVD a_words_Cols+80(FP), R3
 	MOVD b_words_Stride+184(FP), R4
 	MUL R4, R3
 	MOVD b_words_Data_base+144(FP), R2
 	ADD R3<<2, R2
 
-choose1:
+choose2:
 	MOVD R0, R3
 	CMP $9, R3
-	BLT known11
+	BLT known12
 	ADD $1, R3
 	LSR $1, R3
 
-known11:
+known12:
 	CMP $2, R3
-	BLT rows1_3
+	BLT rows1_4
 	CMP $3, R3
-	BLT rows2_4
+	BLT rows2_5
 	CMP $4, R3
-	BLT rows3_5
+	BLT rows3_6
 	CMP $5, R3
-	BLT rows4_6
+	BLT rows4_7
 	CMP $6, R3
-	BLT rows5_7
+	BLT rows5_8
 	CMP $7, R3
-	BLT rows6_8
+	BLT rows6_9
 	CMP $8, R3
-	BLT rows7_9
+	BLT rows7_10
 
-rows8_10:
+rows8_11:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -2545,7 +2714,7 @@ rows8_10:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop12:
+loop13:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -2646,7 +2815,7 @@ loop12:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop12
+	BGT loop13
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -2781,10 +2950,30 @@ loop12:
 	ADD R4<<2, R3
 	ADD $8, R1
 	SUBS $8, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows7_9:
+rows7_10:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -2832,7 +3021,7 @@ rows7_9:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop13:
+loop14:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -2923,7 +3112,7 @@ loop13:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop13
+	BGT loop14
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -3043,10 +3232,28 @@ loop13:
 	ADD R4<<2, R3
 	ADD $7, R1
 	SUBS $7, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows6_8:
+rows6_9:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -3090,7 +3297,7 @@ rows6_8:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop14:
+loop15:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -3171,7 +3378,7 @@ loop14:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop14
+	BGT loop15
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -3276,10 +3483,26 @@ loop14:
 	ADD R4<<2, R3
 	ADD $6, R1
 	SUBS $6, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows5_7:
+rows5_8:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -3319,7 +3542,7 @@ rows5_7:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop15:
+loop16:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -3390,7 +3613,7 @@ loop15:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop15
+	BGT loop16
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -3480,10 +3703,24 @@ loop15:
 	ADD R4<<2, R3
 	ADD $5, R1
 	SUBS $5, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows4_6:
+rows4_7:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -3519,7 +3756,7 @@ rows4_6:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop16:
+loop17:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -3580,7 +3817,7 @@ loop16:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop16
+	BGT loop17
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -3655,10 +3892,22 @@ loop16:
 	ADD R4<<2, R3
 	ADD $4, R1
 	SUBS $4, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows3_5:
+rows3_6:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -3690,7 +3939,7 @@ rows3_5:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop17:
+loop18:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -3741,7 +3990,7 @@ loop17:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop17
+	BGT loop18
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -3801,10 +4050,20 @@ loop17:
 	ADD R4<<2, R3
 	ADD $3, R1
 	SUBS $3, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows2_4:
+rows2_5:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -3832,7 +4091,7 @@ rows2_4:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop18:
+loop19:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -3873,7 +4132,7 @@ loop18:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop18
+	BGT loop19
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -3918,10 +4177,18 @@ loop18:
 	ADD R4<<2, R3
 	ADD $2, R1
 	SUBS $2, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-rows1_3:
+rows1_4:
+	MOVD R1, R4
+	MOVD out_Stride+40(FP), R5
+	MUL R5, R4
+	MOVD out_Data_base+0(FP), R3
+	ADD R4<<2, R3
+	MOVD out_Stride+40(FP), R4
+	PRFM 0(R3), PSTL1KEEP
+	ADD R4<<2, R3
 	MOVD a_terms_base+120(FP), R3
 	MOVD b_terms_base+216(FP), R4
 	ADD R1<<2, R3
@@ -3945,7 +4212,7 @@ rows1_3:
 	MOVD a_words_Stride+88(FP), R6
 	MOVD a_words_Cols+80(FP), R7
 
-loop19:
+loop20:
 	PRFM (R2), PLDL2KEEP
 	ADD R5<<0, R2
 	PRFM (R2), PLDL2KEEP
@@ -3976,7 +4243,7 @@ loop19:
 	ADD $16, R3
 	ADD $128, R4
 	SUBS $4, R7
-	BGT loop19
+	BGT loop20
 	MOVD out_Stride+40(FP), R4
 	MOVD a_scales_base+96(FP), R5
 	MOVD R1, R6
@@ -4006,9 +4273,32 @@ loop19:
 	ADD R4<<2, R3
 	ADD $1, R1
 	SUBS $1, R0
-	BGT choose1
-	JMP end2
+	BGT choose2
+	JMP end3
 
-end2:
+end3:
+	MOVD a_words_Cols+80(FP), R3
+	MOVD b_words_Stride+184(FP), R4
+	MUL R4, R3
+	MOVD b_words_Data_base+144(FP), R2
+	ADD R3<<2, R2
+	MOVD R2, b_words_Data_base+144(FP)
+	MOVD out_Data_base+0(FP), R2
+	ADD $32, R2
+	MOVD R2, out_Data_base+0(FP)
+	MOVD b_scales_base+192(FP), R2
+	ADD $32, R2
+	MOVD R2, b_scales_base+192(FP)
+	MOVD b_terms_base+216(FP), R2
+	ADD $32, R2
+	MOVD R2, b_terms_base+216(FP)
+	MOVD bias_base+240(FP), R2
+	ADD $32, R2
+	MOVD R2, bias_base+240(FP)
+	MOVD out_Cols+32(FP), R0
+	ADD $-8, R0
+	MOVD R0, out_Cols+32(FP)
+	SUBS $0, R0
+	BGT panel1
 	RET
 

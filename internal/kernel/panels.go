@@ -30,7 +30,7 @@ func (p *Panels) Reset(f *Format, cols, depth int, memory []float32) {
 	clear(p.scales[cols:])
 	fill(p.Bias[cols:], -1e30)
 	if cols < padded {
-		clear(p.panel(padded - f.width).words.Data) // what another format left there may read as NaN
+		clear(p.panels(padded-f.width, f.width).words.Data) // what another format left there may read as NaN
 	}
 }
 
@@ -40,7 +40,7 @@ func (p *Panels) Set(first int, r *Rows) {
 	copy(p.terms[first:], r.terms)
 	width := p.format.width
 	for c := 0; c < r.words.Rows; c += width {
-		p.format.rows.transposeAny(p.panel(first+c).words, r.words.RowRange(c, min(width, r.words.Rows-c)))
+		p.format.rows.transposeAny(p.panels(first+c, width).words, r.words.RowRange(c, min(width, r.words.Rows-c)))
 	}
 }
 
@@ -48,7 +48,7 @@ func (p *Panels) Set(first int, r *Rows) {
 func (p *Panels) PackColumns(f *Format, x Matrix, depth int) {
 	p.Reset(f, x.Cols, depth, nil)
 	for c := 0; c < x.Cols; c += f.width {
-		panel, columns := p.panel(c), x.ColRange(c, min(f.width, x.Cols-c))
+		panel, columns := p.panels(c, f.width), x.ColRange(c, min(f.width, x.Cols-c))
 		clear(panel.words.Data[f.filled(x.Rows)*f.width:])
 		if f.numbers == int16s {
 			f.rows.forLength(columns.Cols).quantizeColumns(panel, columns)
@@ -67,9 +67,10 @@ func fill(values []float32, v float32) {
 	}
 }
 
-func (p *Panels) panel(first int) packed {
+// panels returns the columns from first on. Both first and cols are multiples of the width.
+func (p *Panels) panels(first, cols int) packed {
 	width := p.format.width
-	return packed{p.words.RowRange(first/width*p.depth, p.depth), p.scales[first:][:width], p.terms[first:][:width]}
+	return packed{p.words.RowRange(first/width*p.depth, cols/width*p.depth), p.scales[first:][:cols], p.terms[first:][:cols]}
 }
 
 // Multiply sets out to a times out.Cols columns of b, plus their bias. The first one starts a panel.
@@ -79,17 +80,15 @@ func (f *Format) Multiply(out Matrix, a *Rows, b *Panels, first int) {
 	}
 	// The tiles of one panel share the work of prefetching the next.
 	ahead := ceilDiv(4*f.width, ceilDiv(out.Rows, max(f.tileRows, 1)))
-	for c := 0; c < out.Cols; c += f.width {
-		panel, bias := b.panel(first+c), b.Bias[first+c:][:f.width]
-		if c+f.width <= out.Cols {
-			f.multiply(out.ColRange(c, f.width), a.packed, panel, bias, ahead)
-			continue
-		}
-		var whole Matrix // the kernel cannot stop inside a panel; only unusual shapes get here
-		whole.Resize(out.Rows, f.width)
-		f.multiply(whole, a.packed, panel, bias, ahead)
+	cols, whole := roundUp(out.Cols, f.width), out
+	if cols > out.Cols { // the kernel cannot stop inside a panel; only unusual shapes get here
+		whole = Matrix{}
+		whole.Resize(out.Rows, cols)
+	}
+	f.multiply(whole, a.packed, b.panels(first, cols), b.Bias[first:][:cols], ahead)
+	if cols > out.Cols {
 		for r := range out.Rows {
-			copy(out.Row(r)[c:], whole.Row(r))
+			copy(out.Row(r), whole.Row(r))
 		}
 	}
 }

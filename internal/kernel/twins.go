@@ -172,11 +172,14 @@ func (f *Format) twin() func(out Matrix, a, b packed, bias []float32, ahead int)
 
 func multiplyFloat32(out Matrix, a, b packed, bias []float32, _ int) {
 	const serialRows = 64 // past this, gonum starts threads of its own
-	for first := 0; first < out.Rows; first += serialRows {
-		n := min(serialRows, out.Rows-first)
-		x, y := a.words.RowRange(first, n), out.RowRange(first, n)
-		gonum.Implementation{}.Sgemm(blas.NoTrans, blas.NoTrans, n, y.Cols, x.Cols,
-			1, x.Data, x.Stride, b.words.Data, b.words.Stride, 0, y.Data, y.Stride)
+	width := b.words.Cols
+	for c := 0; c < out.Cols; c += width {
+		for r := 0; r < out.Rows; r += serialRows {
+			n := min(serialRows, out.Rows-r)
+			x, y := a.words.RowRange(r, n), out.view(r, n, c, width)
+			gonum.Implementation{}.Sgemm(blas.NoTrans, blas.NoTrans, n, width, x.Cols,
+				1, x.Data, x.Stride, b.words.Data[c*x.Cols:], width, 0, y.Data, y.Stride)
+		}
 	}
 	for r := range out.Rows {
 		row := out.Row(r)
@@ -188,15 +191,16 @@ func multiplyFloat32(out Matrix, a, b packed, bias []float32, _ int) {
 
 func multiplyIntegers[A, B int16 | int8 | uint8](out Matrix, a, b packed, bias []float32, _ int) {
 	perWord := 4 / int(unsafe.Sizeof(B(0)))
-	panel := as[B](b.words.Data)
+	width := b.words.Cols
 	for r := range out.Rows {
 		for c := range out.Cols {
+			panel := as[B](b.words.Data[c/width*width*a.words.Cols:])
 			var sum int32
 			if perWord == 4 {
 				sum = -a.terms[r] * b.terms[c]
 			}
 			for i, v := range as[A](a.words.Row(r)) {
-				sum += int32(v) * int32(panel[(i/perWord*out.Cols+c)*perWord+i%perWord])
+				sum += int32(v) * int32(panel[(i/perWord*width+c%width)*perWord+i%perWord])
 			}
 			out.Row(r)[c] = float32(sum)*(a.scales[r]*b.scales[c]) + bias[c]
 		}

@@ -3,8 +3,8 @@ package pool
 import (
 	"context"
 	"runtime"
-	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // A Team runs a long series of short parallel steps. It has one thread of its
@@ -19,8 +19,7 @@ type Team struct {
 type step struct {
 	work          func(i int)
 	tasks         int32
-	taken, undone atomic.Int32
-	finished      sync.WaitGroup
+	taken, helped atomic.Int32
 }
 
 // Steps are microseconds apart, less than it takes to wake a thread. So a team
@@ -28,6 +27,7 @@ type step struct {
 const (
 	patience   = 1 << 18
 	yieldEvery = 1 << 14
+	nap        = 50 * time.Microsecond
 )
 
 // Lead waits for a thread, and calls work with a team.
@@ -56,45 +56,49 @@ func (t *Team) Gather(wanted int) int {
 	return min(int(t.helpers.Load())+1, wanted)
 }
 
-// For calls work(0) to work(n-1) on the team's threads.
+// For calls work(0) to work(n-1) on the team's threads. n is at least 1.
 func (t *Team) For(n int, work func(i int)) {
-	t.Gather(n)
+	if t.Gather(n); n == 1 {
+		t.run(work, 0)
+		return
+	}
 	s := &step{work: work, tasks: int32(n)}
-	s.undone.Store(s.tasks)
-	s.finished.Add(n)
+	s.taken.Store(1)
 	t.step.Store(s)
-	for t.runOne(s) {
+	t.run(work, 0)
+	own := 1 + t.drain(s)
+	for turn := 0; own+s.helped.Load() < s.tasks; turn++ {
+		if pause(turn); turn > patience {
+			time.Sleep(nap)
+		}
 	}
-	for turn := 0; turn < patience && s.undone.Load() > 0; turn++ {
-		pause(turn)
-	}
-	s.finished.Wait()
 }
 
-func (t *Team) runOne(s *step) bool {
-	if s.taken.Load() >= s.tasks {
-		return false
-	}
-	i := s.taken.Add(1) - 1
-	if i >= s.tasks {
-		return false
-	}
+func (t *Team) run(work func(i int), i int32) {
 	if t.ctx.Err() == nil {
-		s.work(int(i))
+		work(int(i))
 	}
-	s.finished.Done()
-	s.undone.Add(-1)
-	return true
+}
+
+// drain runs tasks until all are taken, and counts those that it ran.
+func (t *Team) drain(s *step) (ran int32) {
+	for i := s.taken.Add(1) - 1; i < s.tasks; i = s.taken.Add(1) - 1 {
+		t.run(s.work, i)
+		ran++
+	}
+	return ran
 }
 
 func (t *Team) help() {
+	var last *step
 	for turn := 0; turn < patience && t.pool.waiting.Load() == 0; turn++ {
 		s := t.step.Load()
 		if s == nil {
 			break
 		}
-		if t.runOne(s) {
-			turn = 0
+		if s != last {
+			s.helped.Add(t.drain(s))
+			last, turn = s, 0
 		}
 		pause(turn)
 	}

@@ -42,6 +42,7 @@ type machine interface {
 	// General registers and control.
 	scalar() reg
 	fetch(dst reg, argument string)
+	keep(argument string, src reg) // a function may overwrite its arguments
 	copy(dst, src reg)
 	set(dst reg, n int)
 	advance(dst reg, n int)
@@ -52,6 +53,7 @@ type machine interface {
 	jumpIfBelow(a reg, n int, label string)
 	jump(label string)
 	prefetch(p reg)
+	prefetchForStore(p reg, offset int)
 
 	// Vectors.
 	vector() vec

@@ -12,15 +12,17 @@ type product struct {
 	begin func(sums [][2]vec, a, panel reg) (turn func())
 }
 
-// multiply writes a kernel that multiplies any number of rows by one panel,
-// which is two vectors wide. It goes down the rows in tiles that fill the registers.
+// multiply writes a kernel that multiplies any number of rows by whole panels,
+// each two vectors wide. For each, it goes down the rows in tiles that fill the registers.
 func multiply(f *file, m machine, p product) {
 	b := builder{f, m}
 	name := "multiply" + capital(p.name)
 	f.function(m, name, "out Matrix, a, b packed, bias []float32, ahead int", func() {
+		panel := b.newLabel("panel")
+		b.place(panel)
 		left, done, next := b.arg("out.Rows"), b.scalar(), b.scalar()
 		b.set(done, 0)
-		b.addressOfRow(next, "b.words", func(r reg) { b.fetch(r, "b.words.Rows") })
+		b.nextPanel(next)
 
 		choose, end := b.newLabel("choose"), b.newLabel("end")
 		tiles := make([]string, m.tileRows()+1)
@@ -47,6 +49,17 @@ func multiply(f *file, m machine, p product) {
 			b.jump(end)
 		}
 		b.place(end)
+		b.nextPanel(next)
+		b.keep("b.words.Data", next)
+		for _, columns := range []string{"out.Data", "b.scales", "b.terms", "bias"} {
+			b.fetch(next, columns)
+			b.advance(next, 4*b.block())
+			b.keep(columns, next)
+		}
+		b.fetch(left, "out.Cols")
+		b.advance(left, -b.block())
+		b.keep("out.Cols", left)
+		b.countDown(left, 0, panel)
 	})
 	fmt.Fprintf(&f.declarations, "\nvar %s = Format{numbers: %s, width: %d, step: %d, tileRows: %d, multiply: %s}\n",
 		p.name, p.numbers, b.block(), p.step, m.tileRows(), name)
@@ -59,6 +72,17 @@ func (b builder) tile(p product, rows int, done, next reg) {
 		sums[r] = [2]vec{b.vector(), b.vector()}
 	}
 	atDone := func(r reg) { b.copy(r, done) }
+	b.scope(func() { // the output's cache lines may be far away, or another core's
+		out := b.scalar()
+		b.addressOfRow(out, "out", atDone)
+		stride := b.arg("out.Stride")
+		for range rows {
+			for line := 0; line < 4*b.block(); line += 64 {
+				b.prefetchForStore(out, line)
+			}
+			b.advanceBy(out, stride, 4)
+		}
+	})
 	b.scope(func() { b.startSums(p, sums, done) })
 	b.scope(func() {
 		a, panel, ahead := b.scalar(), b.arg("b.words.Data"), b.arg("ahead")
@@ -117,6 +141,10 @@ func (b builder) startSums(p product, sums [][2]vec, done reg) {
 			b.binary(combine, sum, negated[i], row)
 		}
 	}
+}
+
+func (b builder) nextPanel(dst reg) {
+	b.addressOfRow(dst, "b.words", func(r reg) { b.fetch(r, "a.words.Cols") })
 }
 
 // addressOfRow points dst at the row of a matrix whose number index gives.

@@ -40,6 +40,7 @@ func (m *neon) leave() { m.emit("RET") }
 // R16 and up belong to the linker, the platform or the runtime.
 func (m *neon) scalar() reg                      { return reg(fmt.Sprint("R", take(&m.scalars, 16))) }
 func (m *neon) fetch(dst reg, argument string)   { m.emit("MOVD %s, %s", m.argument(argument), dst) }
+func (m *neon) keep(argument string, src reg)    { m.emit("MOVD %s, %s", src, m.argument(argument)) }
 func (m *neon) copy(dst, src reg)                { m.emit("MOVD %s, %s", src, dst) }
 func (m *neon) set(dst reg, n int)               { m.emit("MOVD $%d, %s", n, dst) }
 func (m *neon) advance(dst reg, n int)           { m.emit("ADD $%d, %s", n, dst) }
@@ -48,6 +49,8 @@ func (m *neon) times(dst, n reg)                 { m.emit("MUL %s, %s", n, dst) 
 func (m *neon) halve(dst reg)                    { m.emit("LSR $1, %s", dst) }
 func (m *neon) jump(label string)                { m.emit("JMP %s", label) }
 func (m *neon) prefetch(p reg)                   { m.emit("PRFM (%s), PLDL2KEEP", p) }
+
+func (m *neon) prefetchForStore(p reg, offset int) { m.emit("PRFM %s, PSTL1KEEP", at(p, offset)) }
 
 func (m *neon) countDown(counter reg, n int, label string) {
 	m.emit("SUBS $%d, %s", n, counter)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +41,7 @@ func (m *x86) leave() {
 
 func (m *x86) scalar() reg                      { return x86Scalars[take(&m.scalars, len(x86Scalars))] }
 func (m *x86) fetch(dst reg, argument string)   { m.emit("MOVQ %s, %s", m.argument(argument), dst) }
+func (m *x86) keep(argument string, src reg)    { m.emit("MOVQ %s, %s", src, m.argument(argument)) }
 func (m *x86) copy(dst, src reg)                { m.emit("MOVQ %s, %s", src, dst) }
 func (m *x86) set(dst reg, n int)               { m.emit("MOVQ $%d, %s", n, dst) }
 func (m *x86) advance(dst reg, n int)           { m.emit("ADDQ $%d, %s", n, dst) }
@@ -48,6 +50,12 @@ func (m *x86) times(dst, n reg)                 { m.emit("IMULQ %s, %s", n, dst)
 func (m *x86) halve(dst reg)                    { m.emit("SHRQ $1, %s", dst) }
 func (m *x86) jump(label string)                { m.emit("JMP %s", label) }
 func (m *x86) prefetch(p reg)                   { m.emit("PREFETCHT1 (%s)", p) }
+
+// Go's assembler lacks PREFETCHW. This encoding serves the first six registers.
+func (m *x86) prefetchForStore(p reg, offset int) {
+	number := [...]int{0, 3, 1, 2, 6, 7}[slices.Index(x86Scalars, p)]
+	m.emit("LONG $0x%02x%02x0d0f // PREFETCHW %s", offset, 0x48|number, at(p, offset))
+}
 
 func (m *x86) countDown(counter reg, n int, label string) {
 	m.emit("SUBQ $%d, %s", n, counter)
