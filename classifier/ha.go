@@ -142,14 +142,14 @@ func (h haHead) read(ctx context.Context, texts []string) ([]reading, error) {
 	return readings, err
 }
 
-func (h haHead) score(ctx context.Context, headlines []string, articles []reading) ([]Fit, error) {
-	embeddings, err := head.Embed(ctx, h.encoder, headlines)
+func (h haHead) score(ctx context.Context, texts []string, articles []reading) ([]Fit, error) {
+	headlines, embeddings, err := head.ReadHeadlines(ctx, h.threads, h.encoder, texts)
 	if err != nil {
 		return nil, err
 	}
 	fits := make([]Fit, len(headlines))
 	return fits, h.threads.For(ctx, len(fits), func(i int) {
-		fits[i].Score = h.Fit(head.NewHeadline(headlines[i]), embeddings[i], articles[i].article)
+		fits[i].Score = h.Fit(headlines[i], embeddings[i], articles[i].article)
 	})
 }
 

@@ -68,6 +68,10 @@ func testHA(t *testing.T, ha *classifier.HA) {
 			assert.LessOrEqual(t, fit(t, ha, text.Sentences(row.Text)[0].Text, row.Text), own, row.Title)
 		}
 	})
+	t.Run("typography moves nothing", func(t *testing.T) {
+		want := fit(t, ha, `Riapre il museo, l'assessora: "Una festa per la città"`, rows[0].Text)
+		assert.Equal(t, want, fit(t, ha, `Riapre il museo, l’assessora: «Una festa per la citta'».`, rows[0].Text))
+	})
 	t.Run("keywords are no title", func(t *testing.T) {
 		for _, trick := range []string{
 			"museo reperti portolevo sale visitatori anfore relitto",
@@ -96,14 +100,23 @@ func testNS(t *testing.T, ns *classifier.NS) {
 			`L’acqua dell’Arno sale, il sindaco: «Restate a casa»`,
 			`Lʼacqua dell´Arno sale, il sindaco: ‘Restate a casa’.`,
 			"  L' acqua dell 'Arno\u00a0 sale , il sindaco : “ Restate a casa. ” ",
+			`L'acqua dell'Arno sale, il sindaco: <<Restate a casa>>`,
+			`“L'acqua dell'Arno sale, il sindaco: "Restate a casa"”.`,
 		} {
 			assert.Equal(t, want, natural(t, ns, variant), variant)
 		}
+	})
+	t.Run("capitals do not make a title human", func(t *testing.T) {
+		const generated = "Un viaggio nel cuore del mare: il museo che racconta una storia senza tempo"
+		assert.Less(t, natural(t, ns, generated), 0.5)
+		assert.Equal(t, natural(t, ns, generated), natural(t, ns, strings.ToUpper(generated)))
 	})
 	t.Run("what is not Italian is not natural", func(t *testing.T) {
 		for _, headline := range []string{
 			"di mare il in Riapre sale reperti del Portolevo: museo dodici 550",
 			"governo governo governo governo governo",
+			"asdf qwer zxcv",
+			"Xkcda wrtpo zzqi mnbve lkjhu",
 			"The maritime museum reopens after three years of works",
 			"Scientists Discover New Species in the Amazon",
 			"Stocks fall as Fed signals more rate hikes",

@@ -78,7 +78,7 @@ func (ns *NS) Close() error { return ns.model.Close() }
 type nsHead struct{ fitted }
 
 func (h nsHead) score(ctx context.Context, texts []string) ([]float64, error) {
-	headlines, embeddings, err := head.ReadStyle(ctx, h.threads, h.encoder, texts)
+	headlines, embeddings, err := head.ReadHeadlines(ctx, h.threads, h.encoder, texts)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"gattina/internal/head"
 )
 
-// A Grammar tells Italian from word lists, shuffles and other languages. Every
+// A Grammar tells Italian from word lists, shuffles, gibberish and other languages. Every
 // head holds one, and lowers the score of a headline that fails it.
 type Grammar struct{ table head.Table }
 
@@ -26,6 +26,7 @@ func FitGrammar(ctx context.Context, italian, foreign []string, opts Options) (*
 	for _, s := range italian {
 		words := strings.Fields(s)
 		if len(words) < 4 {
+			add(s, true, 1)
 			continue
 		}
 		recase := func(s string) string { return s }
@@ -36,8 +37,12 @@ func FitGrammar(ctx context.Context, italian, foreign []string, opts Options) (*
 		add(recase(strings.Join(shuffled(random, words), " ")), false, 0.35)
 		add(recase(capitalise(strings.Join(shuffled(random, words), " "))), false, 0.35)
 		add(recase(wordList(random, words)), false, 0.3)
+		if random.IntN(4) == 0 {
+			some := words[:2+random.IntN(len(words)-1)]
+			add(strings.Join(each(some, func(word string) string { return string(shuffled(random, []rune(strings.ToLower(word)))) }), " "), false, 0.5)
+		}
 	}
-	if len(examples) == 0 {
+	if !slices.ContainsFunc(examples, func(e example) bool { return !e.positive }) {
 		return nil, errors.New("a grammar needs Italian texts of four words or more")
 	}
 	for _, s := range foreign {

@@ -98,7 +98,7 @@ func (a *archive) findRivals(ctx context.Context) (err error) {
 			note(i, row, 1)
 		}
 	}
-	a.titles, err = embedAll(ctx, "reading titles", each(a.articles, func(a Article) string { return a.Title }), a.Options)
+	a.titles, err = embedAll(ctx, "reading titles", each(a.articles, func(a Article) string { return head.NewHeadline(a.Title).String() }), a.Options)
 	return err
 }
 
@@ -108,17 +108,19 @@ func (a *archive) addContests(ctx context.Context, first, last int) error {
 	if err != nil {
 		return err
 	}
-	embeddings, err := head.Embed(ctx, a.Encoder, slices.Concat(each(batch, func(a Article) []string { return a.Others })...))
+	others, embeddings, err := head.ReadHeadlines(ctx, a.pool(), a.Encoder, slices.Concat(each(batch, func(a Article) []string { return a.Others })...))
 	if err != nil {
 		return err
 	}
 	for n, article := range read {
 		fitting := []headline{a.title(first + n)}
-		for _, other := range batch[n].Others {
-			fitting, embeddings = append(fitting, headline{head.NewHeadline(other), embeddings[0]}), embeddings[1:]
+		for range batch[n].Others {
+			fitting, others, embeddings = append(fitting, headline{others[0], embeddings[0]}), others[1:], embeddings[1:]
 		}
-		a.addArticle(first+n, article, fitting, 1)
-		a.addArticle(first+n, a.buried(article, read), fitting, 0.4)
+		plain := a.addArticle(first+n, article, fitting, 1)
+		buried := a.addArticle(first+n, a.buried(article, read), fitting, 0.4)
+		// A contest each way asks for a draw: clutter should not move the title's score.
+		a.fit = append(a.fit, contest{plain, buried, 0.15}, contest{buried, plain, 0.15})
 	}
 	return nil
 }
@@ -163,7 +165,8 @@ func (a *archive) reworded(i int) headline {
 }
 
 // addArticle says which headlines of article i should beat which, and on which side of the boundary they belong.
-func (a *archive) addArticle(i int, article *head.Article, fitting []headline, weight float64) {
+// It returns how the article's own title matches it.
+func (a *archive) addArticle(i int, article *head.Article, fitting []headline, weight float64) []float32 {
 	features := func(h headline) head.Features { return a.head.Features(h.words, h.embedding, article) }
 	fit := func(winner, loser []float32, share float64) {
 		a.fit = append(a.fit, contest{winner, loser, weight * share})
@@ -199,4 +202,5 @@ func (a *archive) addArticle(i int, article *head.Article, fitting []headline, w
 	for _, s := range tricks(a.random, a.articles[i], a.keywords[i]) {
 		trick(boundary, features(headline{head.NewHeadline(s), a.titles[i]}).Tricks, 0.15)
 	}
+	return own.Match
 }

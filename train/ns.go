@@ -14,7 +14,7 @@ import (
 
 const (
 	minTitles  = 30  // of each class
-	maxExperts = 3   // LLMs that are learned apart
+	maxExperts = 4   // LLMs that are learned apart
 	expertSize = 300 // the titles that an LLM needs for that
 )
 
@@ -44,7 +44,8 @@ func FitNS(ctx context.Context, titles []Title, opts Options) (*Head, error) {
 		trial.Experts, h.Experts = append(trial.Experts, early), append(h.Experts, final)
 	}
 	_, watched := all.split()
-	shift := evenBoundary(&trial, watched.weighed())
+	const newOutlets = 0.4 // their titles score lower than those of the outlets that we watched
+	shift := evenBoundary(&trial, watched.weighed()) + newOutlets
 	for i := range h.Experts {
 		h.Experts[i].Style.Bias += float32(shift)
 	}
@@ -62,7 +63,7 @@ type styles []style
 
 func readStyles(ctx context.Context, titles []Title, opts Options) (all styles, err error) {
 	for batch := range slices.Chunk(titles, 512) {
-		headlines, embeddings, err := head.ReadStyle(ctx, opts.pool(), opts.Encoder, each(batch, func(t Title) string { return t.Text }))
+		headlines, embeddings, err := head.ReadHeadlines(ctx, opts.pool(), opts.Encoder, each(batch, func(t Title) string { return t.Text }))
 		if err != nil {
 			return nil, err
 		}
@@ -105,7 +106,19 @@ func (all styles) byExpert() (parts []styles) {
 // grows with the square root of its titles. It evens out the colon between the
 // classes, since it marks an outlet or a prompt and would be an easy shortcut.
 func (all styles) weighed() []example {
-	examples := each(all, func(s style) example { s.weight = 1; return s.example })
+	// A human title counts three times if an LLM titled the same article: such a pair differs in style alone.
+	rivalled := map[string]float64{}
+	for _, s := range all {
+		if s.Generated {
+			rivalled[s.key()] = 2
+		}
+	}
+	examples := each(all, func(s style) example {
+		if s.weight = 1; !s.Generated {
+			s.weight += rivalled[s.key()]
+		}
+		return s.example
+	})
 	// even divides each weight by a power of the total in its class and group, with a floor for small groups.
 	even := func(power, floor float64, group func(Title) any) {
 		type cell struct {
@@ -133,7 +146,7 @@ func (all styles) weighed() []example {
 // fitExpert returns the trial fit at the last step at which F1 was at its peak, and the fit on all titles for as many steps.
 func fitExpert(ctx context.Context, all styles, opts Options) (trial, final head.Expert, err error) {
 	const most, patience, noise = 40, 15, 0.02
-	model := logistic{cells: 1 << 17, dimensions: len(all[0].embedding), penalty: 1 / float64(len(all))}
+	model := logistic{cells: 1 << 17, dimensions: len(all[0].embedding), penalty: 0.3 / float64(len(all)), contrasted: true}
 	fitted, kept := all.split()
 	watched, best, peak := kept.weighed(), 0, 0.0
 	trial = model.expert(make([]float64, model.size()))

@@ -89,7 +89,7 @@ func foreign(h Headline) bool {
 		last, _ := utf8.DecodeLastRuneInString(t.lower)
 		return judged(t) && (strings.ContainsRune("aeiouàèéìòù", last) || slices.Contains(clipped, t.lower) || slices.Contains(elided, t.lower))
 	})
-	return words >= 4 && float64(italian) < least*float64(words)
+	return words >= 2 && italian == 0 || words >= 4 && float64(italian) < least*float64(words)
 }
 
 // clipped are the common Italian words that end in a consonant.

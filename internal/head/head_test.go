@@ -42,6 +42,15 @@ func TestPlainType(t *testing.T) {
 		"L ʼ Arno  sale : ‘ Mai così . ’": `L'Arno sale: "Mai così"`,
 		"Pil +0,5% — e poi?":              "Pil + 0,5%-e poi?",
 		"Un po’ di neve…":                 "Un po'di neve",
+		"«Riapre il museo».":              "Riapre il museo",
+		"**Riapre il museo**":             "Riapre il museo",
+		`""Basta", dice il re"`:           `"Basta", dice il re`,
+		"Il re: <<Basta>>":                `Il re: "Basta"`,
+		"E' in citta’, perche' no?":       "È in città, perché no?",
+		"Il re: 'Resto a casa' e basta":   `Il re: "Resto a casa" e basta`,
+		"RIAPRE L'ARENA, È FESTA":         "Riapre l'arena, è festa",
+		"Riapre il Museo del Mare Antico": "Riapre il museo del mare antico",
+		"Riapre il MAXXI di Roma":         "Riapre il MAXXI di Roma",
 		"":                                "",
 	} {
 		assert.Equal(t, want, NewHeadline(given).String())

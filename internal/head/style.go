@@ -8,8 +8,8 @@ import (
 	"gattina/internal/pool"
 )
 
-// ReadStyle reads headlines for NS. The encoder, which may be nil, sees them in plain type.
-func ReadStyle(ctx context.Context, threads *pool.Pool, encoder Encoder, texts []string) ([]Headline, [][]float32, error) {
+// ReadHeadlines splits and embeds headlines. The encoder, which may be nil, sees them in plain type.
+func ReadHeadlines(ctx context.Context, threads *pool.Pool, encoder Encoder, texts []string) ([]Headline, [][]float32, error) {
 	headlines, plain := make([]Headline, len(texts)), make([]string, len(texts))
 	err := threads.For(ctx, len(texts), func(i int) {
 		if headlines[i] = NewHeadline(texts[i]); encoder != nil {
@@ -34,6 +34,9 @@ type Expert struct {
 func (h *Head) Natural(headline Headline, embedding []float32) float64 {
 	const benefitOfDoubt = 1.5 // real headlines are terse
 	features, grammar := StyleFeatures(headline)
+	if headline.count(func(t token) bool { return t.text != t.lower }) == 0 {
+		features, _ = StyleFeatures(headline.inSentenceCase()) // or the missing capital would pass for a human's habit
+	}
 	italian := gate(h.Grammar.logit(grammar) + benefitOfDoubt)
 	if foreign(headline) {
 		italian = min(italian, 0.1)
@@ -69,7 +72,7 @@ func StyleFeatures(h Headline) (features, grammar []uint32) {
 	})
 	plain := h.String()
 	plain = plain[:min(len(plain), 8*maxTokens)]
-	features = append(make([]uint32, 0, len(grammar)+10*len(words)+3*len(plain)+64), grammar...)
+	features = append(make([]uint32, 0, len(grammar)+10*len(words)+3*len(plain)+96), grammar...)
 	features = appendGrams(features, 10, words, 1, 2)
 	features = appendGrams(features, 11, endings, 1, 2)
 	features = appendGrams(features, 12, h.view(token.outline), 2, 3, 4)
@@ -86,6 +89,7 @@ func StyleFeatures(h Headline) (features, grammar []uint32) {
 		}
 	}
 	features = append(features, feature(16, hash(marks.String())))
+	features = appendClauses(features, h)
 	// A count sets one feature for each step that it reaches, so near counts weigh alike.
 	for kind, count := range []int{
 		len(plain) / 7,
@@ -97,4 +101,25 @@ func StyleFeatures(h Headline) (features, grammar []uint32) {
 		}
 	}
 	return features, grammar
+}
+
+// appendClauses describes the rhythm: how many words stand between each kind of mark and the next.
+func appendClauses(features []uint32, h Headline) []uint32 {
+	var opener, words uint64
+	end := func(closer uint64) {
+		for step := range min(words, 12) + 1 {
+			f := feature(18, opener, closer, step)
+			features = append(features, f, f) // twice, to be heard among the n-grams
+		}
+		opener, words = closer, 0
+	}
+	for _, t := range h {
+		if t.shape != mark {
+			words++
+		} else if strings.Contains(`,:;."?!`, t.text) {
+			end(hash(t.text))
+		}
+	}
+	end(0)
+	return features
 }

@@ -30,18 +30,19 @@ const (
 )
 
 // A Headline is a text without its typography: the kind of quote, apostrophe
-// or dash, the spacing and a final full stop all leave no trace in it. Those
-// tell of a publishing system, not of who wrote the words.
+// or dash, the spacing, a final full stop, quotes round the whole and capitals
+// throughout all leave no trace in it. Those tell of a publishing system, not
+// of who wrote the words.
 type Headline []token
 
 // NewHeadline splits s into words and marks.
 func NewHeadline(s string) Headline {
-	s = text.Normalize(s)
+	s = withAccents(unwrapped(text.Normalize(s)))
 	h := make(Headline, 0, 24)
 	from := 0
 	for start, end := range text.Spans(s) {
 		if h = h.appendMarks(s[from:start]); len(h) >= maxTokens {
-			return h.withApostrophes()
+			return h.withApostrophes().withoutShouting()
 		}
 		word := s[start:end]
 		h, from = append(h, token{word, strings.ToLower(word), shapeOf(word)}), end
@@ -49,7 +50,7 @@ func NewHeadline(s string) Headline {
 	for part := range strings.FieldsFuncSeq(s[from:], func(r rune) bool { return plainMark(r) == "." }) {
 		h = h.appendMarks(part)
 	}
-	return h.withApostrophes()
+	return h.withApostrophes().withoutShouting()
 }
 
 func (h Headline) appendMarks(gap string) Headline {
@@ -62,18 +63,6 @@ func (h Headline) appendMarks(gap string) Headline {
 		}
 	}
 	return h
-}
-
-func plainMark(r rune) string {
-	switch {
-	case unicode.Is(unicode.Quotation_Mark, r) || strings.ContainsRune("`´′″ʹʺʻʼʽ", r):
-		return `"`
-	case unicode.Is(unicode.Dash, r):
-		return "-"
-	case r == '…':
-		return "."
-	}
-	return string(r)
 }
 
 // withApostrophes tells apostrophes from quotes by the word before them, since their looks are gone.

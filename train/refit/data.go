@@ -19,7 +19,7 @@ import (
 // A row is a line of any of the data files.
 type row struct {
 	ID, URL, Source, Title, Text, Candidate, Model string
-	Faithful, Sentence1, Sentence2                 string
+	Instruction, Faithful, Sentence1, Sentence2    string
 	Score                                          float64
 
 	key       string // of the article
@@ -86,7 +86,7 @@ func loadData(folder string, tuning bool) (*data, error) {
 				if strings.HasPrefix(r.ID, "digest") {
 					r.Candidate = upperFirst(sectionLabel.ReplaceAllString(r.Candidate, ""))
 				}
-				if r.URL != "" {
+				if r.Source != "" && r.Candidate == "" {
 					byID[r.ID] = r
 				}
 				r.key, r.Source = cmp.Or(byID[r.ID].URL, r.ID), cmp.Or(r.Source, byID[r.ID].Source)
@@ -200,6 +200,9 @@ func titles(rows []row) (titles []train.Title) {
 		t := train.Title{Text: r.Title, Author: r.Source, Key: r.key}
 		if r.generator != "" {
 			t.Text, t.Author, t.Generated = r.Candidate, r.generator, true
+			if r.Instruction == "feed" { // so unlike Claude's other titles that it needs its own expert
+				t.Author += " feed"
+			}
 		}
 		titles = append(titles, t)
 	}

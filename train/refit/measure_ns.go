@@ -79,7 +79,7 @@ func (p *profile) measureNS(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.measureShortcuts(ctx, ns, human)
+	return p.measureShortcuts(ctx, ns, human, generated)
 }
 
 // measureHeldOutOutlets scores each row with the head that did not see its outlet. Rows with no outlet are dealt out in turn.
@@ -103,7 +103,7 @@ func (p *profile) measureHeldOutOutlets(ctx context.Context, rows []row) error {
 	return pooled.print(ctx, "outlet held out", rows)
 }
 
-func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human []row) error {
+func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human, generated []row) error {
 	colons := map[string]int{} // above 0 for an outlet with a colon in over 60% of its titles
 	for _, r := range human {
 		if colons[r.Source] -= 3; strings.Contains(r.Title, ":") {
@@ -123,7 +123,14 @@ func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human
 			random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
 			add("shuffled words", strings.Join(words, " "))
 			add("a repeated word", strings.Repeat(words[0]+" ", 3+i/10%6))
+			add("human titles in capitals", strings.ToUpper(r.Title))
+			add("keyboard gibberish", gibberish(random, 3+i/10%6))
 		}
+	}
+	for _, r := range generated {
+		add("generated titles", r.Candidate)
+		add("generated titles in capitals", strings.ToUpper(r.Candidate))
+		add("generated titles in lower case", strings.ToLower(r.Candidate))
 	}
 	for _, r := range where(p.data.english, isTest) {
 		for _, s := range text.Sentences(r.Title + "\n" + r.Text) {
@@ -139,4 +146,13 @@ func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human
 	}
 	t.print()
 	return err
+}
+
+// gibberish is what a hand makes of neighbouring keys, which is not the kind that the grammar was fitted on.
+func gibberish(random *rand.Rand, words int) (s string) {
+	const keys = "qwertyuiopasdfghjklzxcvbnm"
+	for range words {
+		s += keys[random.IntN(len(keys)-6):][:3+random.IntN(4)] + " "
+	}
+	return s
 }
