@@ -116,7 +116,7 @@ func appendClauses(features []uint32, h Headline) []uint32 {
 	for _, t := range h {
 		if t.shape != mark {
 			words++
-		} else if strings.Contains(`,:;."?!`, t.text) {
+		} else if strings.ContainsAny(t.text, `,:;."?!`) {
 			end(hash(t.text))
 		}
 	}
