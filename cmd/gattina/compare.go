@@ -94,7 +94,7 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	} else if typeset := typesetters[f.out.format]; typeset != nil {
 		fmt.Fprint(cmd.OutOrStdout(), typeset(c))
 	}
-	return c.Check(f.gate)
+	return errors.Join(c.Check(f.gate), f.in.checkFinished(f.gate))
 }
 
 func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Comparison, error) {

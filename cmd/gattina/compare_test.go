@@ -105,6 +105,10 @@ func TestCompareSaysWhatItsRunsHide(t *testing.T) {
 	assert.Contains(t, compare(runs...), "m pools runs with different prompts or settings")
 	require.NoError(t, os.WriteFile(runs[0]+".failed", nil, 0o666))
 	assert.Contains(t, compare(runs[:2]...), "0.jsonl is unfinished")
+	for _, command := range []string{"score", "compare"} {
+		assert.Equal(t, 1, execute(t, command, runs[0], "--metrics", "rouge_l", "--min", "rouge_l=0").status, command)
+		succeed(t, command, runs[1], "--metrics", "rouge_l", "--min", "rouge_l=0")
+	}
 }
 
 func TestCompareGate(t *testing.T) {

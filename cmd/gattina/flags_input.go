@@ -252,10 +252,22 @@ func (f *inputFlags) remarks() (lines []string) {
 	if f.skipped > 0 {
 		lines = append(lines, "Skipped "+count(f.skipped, "bad row")+".")
 	}
+	return append(lines, f.unfinished()...)
+}
+
+func (f *inputFlags) unfinished() (lines []string) {
 	for _, path := range f.files {
 		if benchmark.Retrying(path) {
 			lines = append(lines, path+" is unfinished: its failed rows are not counted until generate has tried them again.")
 		}
 	}
 	return lines
+}
+
+// checkFinished fails a gate on a run whose failed rows are set aside, as it would fail on those rows.
+func (f *inputFlags) checkFinished(gate benchmark.Gate) error {
+	if lines := f.unfinished(); len(gate) > 0 && len(lines) > 0 {
+		return fmt.Errorf("%w: %s", benchmark.ErrGate, lines[0])
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -91,5 +92,5 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 		report.print(cmd.OutOrStdout(), judge.metrics())
 	}
 	out.say(slices.Concat(judge.remarks(), report.failures(), f.in.remarks())...)
-	return f.gate.Check(&report.summary)
+	return errors.Join(f.gate.Check(&report.summary), f.in.checkFinished(f.gate))
 }

@@ -1,4 +1,4 @@
-package gattina_test
+package docs
 
 import (
 	"fmt"
@@ -7,21 +7,24 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"gattina"
 	"gattina/abstractiveness"
+	"gattina/gattinatest"
 	"gattina/internal/stats"
 	"gattina/internal/testenv"
 	"gattina/internal/testrows"
+	"gattina/train"
 )
 
 type frankRow struct {
-	Source, Text, Reference, Candidate string
-	Factuality                         float64
-	signals                            map[string]float64 // oriented so that higher should mean more factual
+	ID, Source, Text, Reference, Candidate string
+	Factuality                             float64
+	signals                                map[string]float64 // oriented so that higher should mean more factual
 }
 
-// TestAgreementWithFRANK logs the tables of docs/metrics.md. It adds the compact
+// TestAgreementWithFRANK logs the tables of metrics.md. It adds the compact
 // profile, which takes minutes, if GATTINA_TEST_SLOW is set.
 func TestAgreementWithFRANK(t *testing.T) {
 	rows := testrows.Read[frankRow](t, testenv.Data(t, "en_frank.jsonl.gz"))
@@ -36,24 +39,26 @@ func TestAgreementWithFRANK(t *testing.T) {
 		}
 	}
 	names := []string{"novel words", "novel bigrams"}
-	add := func(profile gattina.Profile, chosen string) {
-		results := score(t, open(t, gattina.Options{Profile: profile, Metrics: metrics(chosen)}), items...)
-		for _, m := range metrics(chosen) {
+	add := func(profile gattina.Profile, chosen ...gattina.Metric) {
+		results, err := gattinatest.Shared(gattina.Options{Profile: profile, Metrics: chosen}).Score(t.Context(), items...)
+		require.NoError(t, err)
+		for _, m := range chosen {
 			name, sign := string(m), -1.0
 			if m.HigherIsBetter() {
 				name, sign = fmt.Sprintf("%s, %s", m, profile), 1
 			}
 			names = append(names, name)
 			for i, r := range results {
-				if value, ok := r.Scores[m]; ok {
+				fitted := m == gattina.HA && train.Fold(rows[i].ID) != 0 // the other summaries taught it what English looks like
+				if value, ok := r.Scores[m]; ok && !fitted {
 					rows[i].signals[name] = sign * value
 				}
 			}
 		}
 	}
-	add(gattina.Builtin, "sa sa_2 ar ar_2 ha")
+	add(gattina.Builtin, gattina.SA, gattina.SA2, gattina.AR, gattina.AR2, gattina.HA)
 	if os.Getenv("GATTINA_TEST_SLOW") != "" {
-		add(gattina.Compact, "ha")
+		add(gattina.Compact, gattina.HA)
 	}
 
 	var table strings.Builder
