@@ -3,6 +3,7 @@ package sbert
 import (
 	"math"
 
+	"gattina/internal/vector"
 	"gattina/internal/weights"
 )
 
@@ -39,7 +40,7 @@ func loadLinear(w *weights.File, name string, in, out int, biased bool) (layer, 
 	return func(x []float32) []float32 {
 		y := make([]float32, out)
 		for i := range y {
-			y[i] = float32(dot(matrix[i*in:][:in], x)) + bias[i]
+			y[i] = float32(vector.Dot(matrix[i*in:][:in], x)) + bias[i]
 		}
 		return y
 	}, nil
@@ -53,18 +54,11 @@ func tanh(x []float32) []float32 {
 }
 
 func normalize(x []float32) []float32 {
-	length := max(math.Sqrt(dot(x, x)), 1e-12) // PyTorch's floor
+	length := max(math.Sqrt(vector.Dot(x, x)), 1e-12) // PyTorch's floor
 	for i, v := range x {
 		x[i] = float32(float64(v) / length)
 	}
 	return x
-}
-
-func dot(a, b []float32) (sum float64) {
-	for i, v := range b[:len(a)] {
-		sum += float64(a[i]) * float64(v)
-	}
-	return sum
 }
 
 // Cosine returns the cosine of the angle between two embeddings, from -1 to 1,
@@ -73,9 +67,9 @@ func Cosine(a, b []float32) float64 {
 	if len(a) != len(b) {
 		panic("sbert: Cosine of vectors of different lengths")
 	}
-	lengths := math.Sqrt(dot(a, a) * dot(b, b))
+	lengths := math.Sqrt(vector.Dot(a, a) * vector.Dot(b, b))
 	if lengths == 0 {
 		return 0
 	}
-	return max(-1, min(1, dot(a, b)/lengths))
+	return max(-1, min(1, vector.Dot(a, b)/lengths))
 }

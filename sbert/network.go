@@ -16,6 +16,7 @@ import (
 	"gattina/internal/cache"
 	"gattina/internal/checksum"
 	"gattina/internal/tokenizer"
+	"gattina/internal/vector"
 	"gattina/internal/weights"
 )
 
@@ -162,7 +163,7 @@ func (n *network) forward(ctx context.Context, seqs [][]int32) ([][]float32, err
 		return nil, err
 	}
 	for _, x := range vectors {
-		if size := dot(x, x); math.IsNaN(size) || math.IsInf(size, 0) {
+		if size := vector.Dot(x, x); math.IsNaN(size) || math.IsInf(size, 0) {
 			return nil, fmt.Errorf("%s: the model's output is NaN or infinite; its weights may be damaged", n.weights.Path())
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"gattina/internal/kernel"
 	"gattina/internal/testmodels"
+	"gattina/internal/vector"
 )
 
 func open(t testing.TB, folder string, opts Options) *Model {
@@ -50,7 +51,7 @@ func assertMatchesPyTorch(t *testing.T, m *Model, name string) {
 		assert.Equal(t, want.IDs, m.net.ids(texts[i]), "text %d", i)
 		require.Len(t, want.Values, m.Dimensions())
 		worst = max(worst, 1-Cosine(want.Values, got[i]))
-		assert.InEpsilon(t, dot(want.Values, want.Values), dot(got[i], got[i]), 2e-3, "squared length, text %d", i)
+		assert.InEpsilon(t, vector.Dot(want.Values, want.Values), vector.Dot(got[i], got[i]), 2e-3, "squared length, text %d", i)
 	}
 	t.Logf("1 − cos is at most %.1e", worst)
 	assert.LessOrEqual(t, worst, 1e-5)

@@ -8,6 +8,7 @@ import (
 
 	"gattina/internal/pool"
 	"gattina/internal/text"
+	"gattina/internal/vector"
 )
 
 // An Encoder embeds texts, as an sbert.Model does.
@@ -100,7 +101,7 @@ func meaningFeatures(embedding []float32, a *Article) []float64 {
 	cosines := make([]float64, len(a.Windows))
 	bestPair := -1.0
 	for i, w := range a.Windows {
-		cosines[i] = dot(w, embedding)
+		cosines[i] = vector.Dot(w, embedding)
 		bestPair = max(bestPair, (cosines[i]+cosines[max(0, i-1)])/2)
 	}
 	opening := cosines[0]
@@ -113,7 +114,7 @@ func meaningFeatures(embedding []float32, a *Article) []float64 {
 		}
 		return mean
 	}
-	return []float64{top(1), top(3), top(8), bestPair, opening, dot(a.centre, embedding)}
+	return []float64{top(1), top(3), top(8), bestPair, opening, vector.Dot(a.centre, embedding)}
 }
 
 // UnitSum returns the direction of the sum of vectors.
@@ -127,7 +128,7 @@ func UnitSum(vectors ...[]float32) []float32 {
 			sum[i] += x
 		}
 	}
-	length := float32(max(math.Sqrt(dot(sum, sum)), 1e-12))
+	length := float32(max(math.Sqrt(vector.Dot(sum, sum)), 1e-12))
 	for i := range sum {
 		sum[i] /= length
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gattina/internal/pool"
+	"gattina/internal/vector"
 )
 
 // ReadHeadlines splits and embeds headlines. The encoder, which may be nil, sees them in plain type.
@@ -48,7 +49,7 @@ func (h *Head) Natural(headline Headline, embedding []float32) float64 {
 func (h *Head) Human(features []uint32, embedding []float32) float64 {
 	against := 0.0
 	for _, e := range h.Experts {
-		against += math.Exp(-e.Style.logit(features) - dot(e.Meaning, embedding))
+		against += math.Exp(-e.Style.logit(features) - vector.Dot(e.Meaning, embedding))
 	}
 	return -math.Log(against)
 }

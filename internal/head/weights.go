@@ -3,6 +3,8 @@ package head
 import (
 	"math"
 	"slices"
+
+	"gattina/internal/vector"
 )
 
 // A Table holds one number for each hashed feature, in 8 bits. It has no
@@ -64,16 +66,9 @@ func (n Net) reads(inputs int) bool {
 
 // Logit returns the net's output.
 func (n Net) Logit(x []float32) float64 {
-	sum := float64(n.Bias) + dot(n.Linear, x)
+	sum := float64(n.Bias) + vector.Dot(n.Linear, x)
 	for _, u := range n.Hidden {
-		sum += float64(u.Out) * math.Tanh(float64(u.Bias)+dot(u.In, x))
-	}
-	return sum
-}
-
-func dot(a, b []float32) (sum float64) {
-	for i, v := range a {
-		sum += float64(v) * float64(b[i])
+		sum += float64(u.Out) * math.Tanh(float64(u.Bias)+vector.Dot(u.In, x))
 	}
 	return sum
 }
