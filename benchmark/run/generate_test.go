@@ -1,4 +1,4 @@
-package benchmark
+package run
 
 import (
 	"context"
@@ -68,7 +68,7 @@ type testRun struct {
 func newTestRun(t *testing.T) testRun { return testRun{t, filepath.Join(t.TempDir(), "run.jsonl")} }
 
 func (r testRun) try(g gattina.Generator, n int) (Tally, error) {
-	return Generate(r.Context(), g, numberedArticles(n), r.path, GenerateOptions{Name: "m"})
+	return Generate(r.Context(), g, numberedArticles(n), r.path, Options{Name: "m"})
 }
 
 func (r testRun) must(g gattina.Generator, n int) Tally {
@@ -101,7 +101,7 @@ func TestGenerateWritesARow(t *testing.T) {
 	require.NoError(t, err)
 	input := `{"ID":7,"Testo":"<p>Riapre il museo</p>","Title":"Museo","Date":"ieri","reply":"mia","candidate":"vecchio","error":"x"}` + "\n"
 	rows := dataset.Read(dataset.Options{Stdin: strings.NewReader(input + input)}, "-")
-	tally, err := Generate(t.Context(), client, rows, r.path, GenerateOptions{})
+	tally, err := Generate(t.Context(), client, rows, r.path, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, Tally{Generated: 1, Repeated: 1}, tally)
 
@@ -110,7 +110,7 @@ func TestGenerateWritesARow(t *testing.T) {
 	assert.JSONEq(t, string(stored), string(r.bytes()))
 
 	require.NoError(t, os.WriteFile(r.path, stored, 0o666))
-	tally, err = Generate(t.Context(), client, dataset.Read(dataset.Options{Stdin: strings.NewReader(input)}, "-"), r.path, GenerateOptions{})
+	tally, err = Generate(t.Context(), client, dataset.Read(dataset.Options{Stdin: strings.NewReader(input)}, "-"), r.path, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, Tally{Kept: 1}, tally, "a version 1 file resumes")
 }
@@ -146,7 +146,7 @@ func TestGenerateShowsNoMendedFailureAfterAKill(t *testing.T) {
 			assert.NoError(t, os.CopyFS(filepath.Dir(killed.path), os.DirFS(filepath.Dir(r.path))))
 		}
 		return "b", nil
-	}), numberedArticles(4), r.path, GenerateOptions{Name: "m", Concurrency: 1})
+	}), numberedArticles(4), r.path, Options{Name: "m", Concurrency: 1})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"0=a", "1=b"}, killed.outcomes())
 
@@ -197,12 +197,12 @@ func TestGenerateStopsOnAFullDisk(t *testing.T) {
 	r := newTestRun(t)
 	r.must(saying("a"), 1)
 	before := r.bytes()
-	opts := GenerateOptions{Name: "m", Prompts: prompt.Default(), Concurrency: 1}
-	settings := runSettings{Prompt: opts.Prompts.Hash()}
+	opts := Options{Name: "m", Prompts: prompt.Default(), Concurrency: 1}
+	settings := storedSettings{Prompt: opts.Prompts.Hash()}
 	file, err := openRun(r.path, opts.Name, settings)
 	require.NoError(t, err)
 	file.rows.file = fullDisk{file.rows.file.(*os.File)}
-	full := runner{GenerateOptions: opts, generator: saying("b"), settings: settings, file: file}
+	full := runner{Options: opts, generator: saying("b"), settings: settings, file: file}
 	require.ErrorIs(t, full.run(t.Context(), numberedArticles(3)), syscall.ENOSPC)
 	require.NoError(t, file.close())
 	assert.Equal(t, before, r.bytes())
@@ -218,17 +218,17 @@ func TestGenerateRefusesAnotherRun(t *testing.T) {
 	require.NoError(t, err)
 	for _, c := range []struct {
 		file string
-		opts GenerateOptions
+		opts Options
 		want string
 	}{
-		{run + `{"cut`, GenerateOptions{Name: "n"}, `name "m", not "n"`},
-		{run, GenerateOptions{Name: "m", Seed: 1}, "examples_seed 0, not 1"},
-		{run, GenerateOptions{Name: "m", Prompts: other}, "with prompt"},
-		{run, GenerateOptions{Name: "human"}, "needs a name"},
-		{strings.Replace(run, `"format":1`, `"format":2`, 1), GenerateOptions{Name: "m"}, "upgrade"},
-		{run + "{\n" + run, GenerateOptions{Name: "m"}, "run.jsonl:2: this is not a row"},
-		{`{"text":"un articolo"}`, GenerateOptions{Name: "m"}, "not a row of a run"},
-		{"appunti", GenerateOptions{Name: "m"}, "not a row of a run"},
+		{run + `{"cut`, Options{Name: "n"}, `name "m", not "n"`},
+		{run, Options{Name: "m", Seed: 1}, "examples_seed 0, not 1"},
+		{run, Options{Name: "m", Prompts: other}, "with prompt"},
+		{run, Options{Name: "human"}, "needs a name"},
+		{strings.Replace(run, `"format":1`, `"format":2`, 1), Options{Name: "m"}, "upgrade"},
+		{run + "{\n" + run, Options{Name: "m"}, "run.jsonl:2: this is not a row"},
+		{`{"text":"un articolo"}`, Options{Name: "m"}, "not a row of a run"},
+		{"appunti", Options{Name: "m"}, "not a row of a run"},
 	} {
 		require.NoError(t, os.WriteFile(r.path, []byte(c.file), 0o666))
 		_, err := Generate(t.Context(), saying("b"), numberedArticles(2), r.path, c.opts)
@@ -281,24 +281,9 @@ func TestGenerateReadsNoFurtherThanItMust(t *testing.T) {
 		yield(dataset.Row{}, os.ErrInvalid)
 	}
 	g := byNumber(func(int) (string, error) { answered.Add(1); return "a", nil })
-	tally, err := Generate(t.Context(), g, rows, newTestRun(t).path, GenerateOptions{Name: "m"})
+	tally, err := Generate(t.Context(), g, rows, newTestRun(t).path, Options{Name: "m"})
 	assert.ErrorIs(t, err, os.ErrInvalid)
 	assert.Equal(t, 200, tally.Generated, "what was asked before a bad row is kept")
-}
-
-func TestSampleGrowsAndIgnoresOrder(t *testing.T) {
-	ids := func(rows iter.Seq2[dataset.Row, error]) (all []string) {
-		for row, err := range rows {
-			require.NoError(t, err)
-			all = append(all, row.ID)
-		}
-		return all
-	}
-	ten := ids(Sample(numberedArticles(100), 10, 0))
-	assert.Len(t, ten, 10)
-	assert.Equal(t, ten[:3], ids(Sample(numberedArticles(100), 3, 0)))
-	assert.Equal(t, ten, ids(Sample(Sample(numberedArticles(100), 200, 9), 10, 0)))
-	assert.NotEqual(t, ten, ids(Sample(numberedArticles(100), 10, 1)))
 }
 
 // BenchmarkGenerate reports the time of a run over its ideal: 5,000 replies of 50 ms, 32 at a time.
@@ -319,7 +304,7 @@ func BenchmarkGenerate(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		tally, err := Generate(b.Context(), client, rows, filepath.Join(b.TempDir(), "run.jsonl"), GenerateOptions{Concurrency: inFlight})
+		tally, err := Generate(b.Context(), client, rows, filepath.Join(b.TempDir(), "run.jsonl"), Options{Concurrency: inFlight})
 		require.NoError(b, err)
 		require.Equal(b, articles, tally.Generated)
 	}

@@ -1,4 +1,4 @@
-package benchmark
+package run
 
 import (
 	"bufio"
@@ -16,27 +16,27 @@ import (
 	"gattina/llm"
 )
 
-// runSettings is the settings column of a run.
-type runSettings struct {
+// storedSettings is the settings column of a run.
+type storedSettings struct {
 	*llm.Settings
 	Prompt       string `json:"prompt"`
 	ExamplesSeed int64  `json:"examples_seed"`
 }
 
-// A runIdentity is what all the rows of a run share.
-type runIdentity struct {
+// A identity is what all the rows of a run share.
+type identity struct {
 	Name     string          `json:"model"`
 	Settings json.RawMessage `json:"settings"`
 }
 
-func identify(name string, settings runSettings) (runIdentity, error) {
+func identify(name string, settings storedSettings) (identity, error) {
 	data, err := json.Marshal(settings)
-	return runIdentity{name, data}, err
+	return identity{name, data}, err
 }
 
 // A storedRow is what resuming needs of a row.
 type storedRow struct {
-	runIdentity
+	identity
 	Format int    `json:"format"`
 	Key    string `json:"article_key"`
 	Error  string `json:"error"`
@@ -44,7 +44,7 @@ type storedRow struct {
 
 // scan visits the rows of a run file, which may be missing, and fails at one
 // from another run. It returns the file's size less any row that a kill cut off.
-func (want runIdentity) scan(path string, visit func(row storedRow, line []byte) error) (size int64, err error) {
+func (want identity) scan(path string, visit func(row storedRow, line []byte) error) (size int64, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -87,7 +87,7 @@ func (want runIdentity) scan(path string, visit func(row storedRow, line []byte)
 }
 
 // admit returns an error unless row is of the run that we want.
-func (want runIdentity) admit(row storedRow, parsed bool) error {
+func (want identity) admit(row storedRow, parsed bool) error {
 	var had, now map[string]any
 	switch {
 	case row.Format > dataset.Version:

@@ -1,4 +1,4 @@
-package benchmark
+package run
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package benchmark
+package run
 
 import (
 	"errors"
@@ -23,7 +23,7 @@ import (
 // go back when this run ends or the next begins.
 type runFile struct {
 	path string
-	want runIdentity
+	want identity
 	lock *flock.Flock
 	// succeeded and failed hold the article keys that the file had when it was opened.
 	succeeded, failed map[string]bool
@@ -41,7 +41,7 @@ func Retrying(path string) bool {
 	return err == nil
 }
 
-func openRun(path, name string, settings runSettings) (*runFile, error) {
+func openRun(path, name string, settings storedSettings) (*runFile, error) {
 	info, err := os.Stat(path)
 	otherFormat := slices.Contains([]string{".csv", ".tsv", ".xlsx", ".parquet", ".gz"}, strings.ToLower(filepath.Ext(path)))
 	if otherFormat || path == "" || path == "-" || err == nil && !info.Mode().IsRegular() {
