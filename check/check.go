@@ -6,6 +6,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -24,6 +25,8 @@ type Options struct {
 	Aliases [][]string
 	// Thresholds decide the style findings. Nil means [DefaultThresholds].
 	Thresholds *Thresholds
+	// Rules are run after the built-in ones.
+	Rules []Rule
 }
 
 // A Checker checks headlines. It is safe for concurrent use.
@@ -32,6 +35,7 @@ type Checker struct {
 	ignore     []Kind
 	thresholds Thresholds
 	own        *gazetteer // the user's aliases
+	rules      []Rule
 }
 
 // New returns a Checker, or an error that names an unknown language or kind.
@@ -48,6 +52,7 @@ func New(opts Options) (*Checker, error) {
 	if opts.Thresholds != nil {
 		c.thresholds = *opts.Thresholds
 	}
+	c.rules = append(Rules(), opts.Rules...)
 	c.own = newGazetteer()
 	for _, names := range opts.Aliases {
 		c.own.add(names, nil)
@@ -55,33 +60,46 @@ func New(opts Options) (*Checker, error) {
 	return c, nil
 }
 
+// An Input is a text to check, with its article.
+type Input struct {
+	// Text is the headline, or the text of another Field. Give it and Article as they are, tags and entities included.
+	Text, Article string
+	// Field is the part that Text plays. Empty means [Headline].
+	Field Field
+	// Title is the article's published title, if it is known. A heading that repeats it supports nothing.
+	Title string
+}
+
 // Check checks a headline against its article, or its style alone if the
-// article has no words. It fails only for a headline over 64 KiB or an article over 1 MiB.
+// article has no words. The built-in rules fail only for a headline over 64 KiB or an article over 1 MiB.
 func (c *Checker) Check(headline, article string) (Report, error) {
-	if err := text.CheckLimits(headline, article, ""); err != nil {
+	return c.Run(context.Background(), Input{Text: headline, Article: article})
+}
+
+// Run is [Checker.Check] for any field. The context is for rules of your own that may take long.
+func (c *Checker) Run(ctx context.Context, in Input) (Report, error) {
+	if err := text.CheckLimits(in.Text, in.Article, in.Title); err != nil {
 		return Report{}, err
 	}
-	report := Report{Headline: text.Headline(headline), Article: text.Article(article), Findings: []Finding{}}
-	report.StyleOnly = !text.HasWords(report.Article)
-
-	head := newPassage(report.Headline)
-	faults := c.thresholds.faults(head)
-	short := false
-	if !report.StyleOnly {
-		p := newPair(head, newPassage(report.Article))
-		short = len(p.body.tokens) < shortArticle
-		faults = slices.Concat(faults, p.numbers(), p.names(c.own), p.quotes(), p.negations(), p.opposites(), p.overclaims())
+	field := cmp.Or(in.Field, Headline)
+	if !slices.Contains(Fields(), field) {
+		return Report{}, fmt.Errorf("unknown field %q: use one of %v", field, Fields())
 	}
-	for _, f := range faults {
-		if !slices.Contains(c.ignore, f.kind) {
-			report.Findings = append(report.Findings, c.finding(f, report, short))
+	r := Report{
+		Headline: text.Headline(in.Text), Article: text.Article(in.Article),
+		Field: field, Language: c.language, Findings: []Finding{}, ignore: c.ignore,
+	}
+	r.headlineOrigin, r.articleOrigin = text.NewOrigin(in.Text, r.Headline), text.NewOrigin(in.Article, r.Article)
+	r.Story = r.Article
+	r.StyleOnly = !text.HasWords(r.Story)
+
+	pass := &Pass{Report: &r, thresholds: c.thresholds.of(field), aliases: c.own, head: newPassage(r.Headline)}
+	for _, rule := range c.rules {
+		if err := rule.Run(ctx, pass); err != nil {
+			return Report{}, fmt.Errorf("rule %s: %w", rule.Name(), err)
 		}
 	}
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
-		order := []Group{Fact, Doubt, Style}
-		return cmp.Or(slices.Index(order, a.Group)-slices.Index(order, b.Group), a.Span.Start-b.Span.Start)
-	})
-	return report, nil
+	return r, nil
 }
 
 // shortArticle is the number of words below which a text may be only the
@@ -94,7 +112,7 @@ type extent struct{ start, end int }
 // in returns the extent as a span of s.
 func (e extent) in(s string) Span {
 	start := utf8.RuneCountInString(s[:e.start])
-	return Span{s[e.start:e.end], start, start + utf8.RuneCountInString(s[e.start:e.end])}
+	return Span{Text: s[e.start:e.end], Start: start, End: start + utf8.RuneCountInString(s[e.start:e.end])}
 }
 
 // A fault is what a rule found, before it is worded and placed.
@@ -107,22 +125,26 @@ type fault struct {
 	unsure   bool // the article lacks something that a headline may fairly take for granted
 }
 
-func (c *Checker) finding(f fault, r Report, short bool) Finding {
-	evidence := f.evidence.in(r.Article)
-	found := Finding{
-		Group: Style, Kind: f.kind, Span: f.at.in(r.Headline), Message: fmt.Sprintf(f.message.in(c.language), f.args...),
-		Evidence: evidence.Text, EvidenceStart: evidence.Start, EvidenceEnd: evidence.End,
-	}
-	switch f.kind {
-	case Number, Name, Quote:
-		if found.Group = Fact; short {
-			found.Group = Doubt
-			found.Message += tooShortToTell.in(c.language)
-		} else if f.unsure {
-			found.Group = Doubt
+func (p *Pass) addFaults(faults []fault) {
+	for _, f := range faults {
+		evidence := f.evidence.in(p.Article)
+		m := Finding{
+			Group: Style, Kind: f.kind, Span: f.at.in(p.Headline), Message: fmt.Sprintf(f.message.in(p.Language), f.args...),
+			Evidence: evidence.Text, EvidenceStart: evidence.Start, EvidenceEnd: evidence.End,
 		}
-	case Negation, Opposite, Overclaim:
-		found.Group = Doubt
+		switch f.kind {
+		case Number, Name, Quote:
+			if m.Group = Fact; len(p.pair.body.tokens) < shortArticle {
+				m.Group = Doubt
+				m.Message += tooShortToTell.in(p.Language)
+			} else if f.unsure {
+				m.Group = Doubt
+			}
+		case Negation, Opposite, Overclaim:
+			m.Group = Doubt
+		case Empty:
+			m.Group = Fact
+		}
+		p.Add(m)
 	}
-	return found
 }

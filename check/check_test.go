@@ -18,13 +18,20 @@ const mill = "La città festeggia. Alla cartiera di Valdoro tornano 550 operai. 
 
 func TestFindingPlacesItsSpanAndEvidence(t *testing.T) {
 	want := []check.Finding{{
-		Group: check.Fact, Kind: check.Number, Span: check.Span{Text: "650", Start: 25, End: 28},
+		Field: check.Headline, Group: check.Fact, Kind: check.Number, Span: check.Span{Text: "650", Start: 25, End: 28, RawStart: 25, RawEnd: 28},
 		Message:  "the article says 550, the headline says 650",
-		Evidence: "Alla cartiera di Valdoro tornano 550 operai.", EvidenceStart: 20, EvidenceEnd: 64,
+		Evidence: "Alla cartiera di Valdoro tornano 550 operai.", EvidenceStart: 20, EvidenceEnd: 64, EvidenceRawStart: 20, EvidenceRawEnd: 64,
 	}}
 	const headline = "🏭 Città in festa tornano 650 operai"
 	assert.Equal(t, want, run(t, check.Options{}, headline, mill+filler).Findings)
+
+	shift := func(span, evidence int) {
+		want[0].Span.RawStart, want[0].Span.RawEnd = 25+span, 28+span
+		want[0].EvidenceRawStart, want[0].EvidenceRawEnd = 20+evidence, 64+evidence
+	}
+	shift(1, 1)
 	assert.Equal(t, want, run(t, check.Options{}, norm.NFD.String(headline), norm.NFD.String(mill+filler)).Findings)
+	shift(len("&agrave;"), len("<b>"))
 	assert.Equal(t, want, run(t, check.Options{}, strings.Replace(headline, "à", "&agrave;\u00ad", 1), "<b>"+mill+"</b>"+filler).Findings)
 }
 
@@ -124,7 +131,7 @@ func FuzzCheck(f *testing.F) {
 		}
 		report := run(t, check.Options{}, headline, article)
 		for _, found := range report.Findings {
-			assert.NotEmpty(t, found.Span.Text)
+			assert.True(t, found.Span.Text != "" || found.Kind == check.Empty)
 			assert.Equal(t, found.Span.Text, string([]rune(report.Headline)[found.Span.Start:found.Span.End]))
 			assert.Equal(t, found.Evidence, string([]rune(report.Article)[found.EvidenceStart:found.EvidenceEnd]))
 		}

@@ -22,6 +22,8 @@ func (m message) in(language Language) string {
 var (
 	tooShortToTell = message{" (the text is too short to be sure)", " (il testo è troppo breve per esserne certi)"}
 
+	noWords = message{"the headline has no words", "il titolo non ha parole"}
+
 	numberDiffers = message{"the article says %s, the headline says %s", "l'articolo dice %s, il titolo dice %s"}
 	numberAbsent  = message{"the article does not give the figure %s", "l'articolo non riporta la cifra %s"}
 

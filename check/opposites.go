@@ -1,32 +1,11 @@
 package check
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 
 	"gattina/internal/italian"
 )
-
-//go:embed data/opposites.txt
-var oppositesFile string
-
-// A side is half a line of data/opposites.txt. Its opposite differs in the lowest bit.
-type side int
-
-var sides = sync.OnceValue(func() map[string][]side {
-	sides, next := map[string][]side{}, side(0)
-	for _, line := range italian.Lines(oppositesFile) {
-		for half := range strings.SplitSeq(line, "|") {
-			for key := range italian.Forms(half) {
-				sides[key] = append(sides[key], next)
-			}
-			next++
-		}
-	}
-	return sides
-})
 
 // opposites finds a word of the headline where the article, speaking of the same thing, has its opposite.
 func (p *pair) opposites() []fault {
@@ -46,9 +25,9 @@ func (p *pair) opposites() []fault {
 
 // contrasts reports whether the headline itself has an opposite of its token h close by, as in "alza le stime ma taglia la spesa".
 func (p *pair) contrasts(h int) bool {
-	own := sides()[p.head.tokens[h].Key]
+	own := italian.Sides(p.head.tokens[h].Key)
 	_, found := p.head.around(h, reach, reach, false, func(i int) bool {
-		return i != h && slices.ContainsFunc(sides()[p.head.tokens[i].Key], func(s side) bool { return slices.Contains(own, s^1) }) && len(p.echoes(i)) == 0
+		return i != h && slices.ContainsFunc(italian.Sides(p.head.tokens[i].Key), func(s italian.Side) bool { return slices.Contains(own, s.Opposite()) }) && len(p.echoes(i)) == 0
 	})
 	return found
 }
@@ -70,7 +49,7 @@ func (p *passage) isEarlier(i int) bool {
 // bySide returns the article's words that mean what token h of the headline does, and those that mean the opposite.
 func (p *pair) bySide(h int) (same, opposite []int) {
 	key := p.head.tokens[h].Key
-	own, root := sides()[key], italian.Root(key)
+	own, root := italian.Sides(key), italian.Root(key)
 	same = slices.Clone(p.echoes(h))
 	if len(own) == 0 && len(same) > 0 {
 		return same, nil
@@ -78,8 +57,8 @@ func (p *pair) bySide(h int) (same, opposite []int) {
 	for i, t := range p.body.tokens {
 		agrees, opposes := false, isPrivative(root, t.Key)
 		if len(own) > 0 {
-			for _, s := range sides()[t.Key] {
-				agrees, opposes = agrees || slices.Contains(own, s), opposes || slices.Contains(own, s^1)
+			for _, s := range italian.Sides(t.Key) {
+				agrees, opposes = agrees || slices.Contains(own, s), opposes || slices.Contains(own, s.Opposite())
 			}
 		}
 		if !agrees && !opposes {

@@ -94,7 +94,7 @@ func (p *pair) distinctWords() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		seen := map[string]bool{}
 		for h, t := range p.head.tokens {
-			if seen[t.Key] || p.headStems[h] == 0 && sides()[t.Key] == nil {
+			if seen[t.Key] || p.headStems[h] == 0 && italian.Sides(t.Key) == nil {
 				continue
 			}
 			if seen[t.Key] = true; len(seen) > 2*maxSearches || !yield(h) {

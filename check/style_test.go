@@ -20,8 +20,8 @@ func kinds(r check.Report) (found []check.Kind) {
 
 func TestStyle(t *testing.T) {
 	for headline, want := range map[string][]check.Kind{
-		"":   nil,
-		"?!": nil,
+		"":   {check.Empty},
+		"?!": {check.Empty},
 		"Il museo riapre dopo tre anni di restauri":                                                 nil,
 		strings.Repeat("il museo riapre ", 11):                                                      {check.TooLong},
 		"Clima: il ghiacciaio arretra ancora":                                                       {check.Colon},
