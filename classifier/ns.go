@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gattina/internal/head"
+	"gattina/internal/lexical"
 	"gattina/internal/text"
 	"gattina/sbert"
 )
@@ -95,7 +96,7 @@ func (c sequenceClassifier) score(ctx context.Context, headlines []string) ([]fl
 	logits, err := c.Logits(ctx, headlines)
 	scores := make([]float64, len(logits))
 	for i, l := range logits {
-		scores[i] = head.Sigmoid(float64(c.human(l)))
+		scores[i] = lexical.Sigmoid(float64(c.human(l)))
 	}
 	return scores, err
 }

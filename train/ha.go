@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gattina/internal/head"
+	"gattina/internal/lexical"
 	"gattina/internal/tfidf"
 )
 
@@ -29,7 +30,7 @@ func FitHA(ctx context.Context, articles []Article, opts Options) (*Head, error)
 	if err != nil {
 		return nil, err
 	}
-	h.Commonness = commonness(all)
+	h.Commonness = lexical.Commonness(slices.Values(each(all, func(a Article) string { return a.Text })), 18)
 	a := archive{Options: opts, head: h, random: opts.random()}
 	a.articles = shuffled(a.random, articles)
 	if err := a.findRivals(ctx); err != nil {
@@ -98,7 +99,7 @@ func (a *archive) findRivals(ctx context.Context) (err error) {
 			note(i, row, 1)
 		}
 	}
-	a.titles, err = embedAll(ctx, "reading titles", each(a.articles, func(a Article) string { return head.NewHeadline(a.Title).String() }), a.Options)
+	a.titles, err = embedAll(ctx, "reading titles", each(a.articles, func(a Article) string { return lexical.NewHeadline(a.Title).String() }), a.Options)
 	return err
 }
 
@@ -136,12 +137,12 @@ func (a *archive) buried(article *head.Article, others []*head.Article) *head.Ar
 }
 
 type headline struct {
-	words     head.Headline
+	words     lexical.Headline
 	embedding []float32
 }
 
 func (a *archive) title(i int) headline {
-	return headline{head.NewHeadline(a.articles[i].Title), a.titles[i]}
+	return headline{lexical.NewHeadline(a.articles[i].Title), a.titles[i]}
 }
 
 // reworded imitates a paraphrase of title i, which archives lack: most of its
@@ -161,7 +162,7 @@ func (a *archive) reworded(i int) headline {
 		words = append(words, word)
 	}
 	embedding := head.UnitSum(a.titles[i], a.titles[i], a.titles[other])
-	return headline{head.NewHeadline(capitalise(strings.Join(words, " "))), embedding}
+	return headline{lexical.NewHeadline(lexical.Capitalise(strings.Join(words, " "))), embedding}
 }
 
 // addArticle says which headlines of article i should beat which, and on which side of the boundary they belong.
@@ -200,7 +201,7 @@ func (a *archive) addArticle(i int, article *head.Article, fitting []headline, w
 			contest{boundary, stranger.Match, weight})
 	}
 	for _, s := range tricks(a.random, a.articles[i], a.keywords[i]) {
-		trick(boundary, features(headline{head.NewHeadline(s), a.titles[i]}).Tricks, 0.15)
+		trick(boundary, features(headline{lexical.NewHeadline(s), a.titles[i]}).Tricks, 0.15)
 	}
 	return own.Match
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -136,20 +135,4 @@ func dotProducts(vectors [][]float32) iter.Seq2[int, []float32] {
 			}
 		}
 	}
-}
-
-// commonness is the table of how many articles hold each stem: 0 for one at most, 1 for all.
-func commonness(articles []Article) head.Table {
-	counts := make([]float32, 1<<18)
-	for _, a := range articles {
-		stems := head.Stems(a.Text)
-		slices.Sort(stems)
-		for _, s := range slices.Compact(stems) {
-			counts[int(s.Feature())%len(counts)]++
-		}
-	}
-	for i, count := range counts {
-		counts[i] = float32(math.Log(max(1, float64(count))) / math.Log(float64(len(articles))))
-	}
-	return head.NewTable(counts, 0)
 }

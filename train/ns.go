@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"gattina/internal/head"
+	"gattina/internal/lexical"
+	"gattina/internal/lexical/logistic"
 )
 
 const (
@@ -55,7 +57,7 @@ func FitNS(ctx context.Context, titles []Title, opts Options) (*Head, error) {
 // A style is a title as NS reads it.
 type style struct {
 	Title
-	example
+	logistic.Example
 	watched bool // kept out of the trial fit
 }
 
@@ -69,7 +71,7 @@ func readStyles(ctx context.Context, titles []Title, opts Options) (all styles, 
 		}
 		for i, t := range batch {
 			features, _ := head.StyleFeatures(headlines[i])
-			e := example{features: features, embedding: embeddings[i], positive: !t.Generated}
+			e := logistic.Example{Features: features, Embedding: embeddings[i], Positive: !t.Generated}
 			all = append(all, style{t, e, Fold(fmt.Sprint("watched", opts.Seed, t.key())) == 0})
 		}
 		opts.report("reading titles", len(all), len(titles))
@@ -105,7 +107,7 @@ func (all styles) byExpert() (parts []styles) {
 // weighed gives each class half of the weight, and each author a share that
 // grows with the square root of its titles. It evens out the colon between the
 // classes, since it marks an outlet or a prompt and would be an easy shortcut.
-func (all styles) weighed() []example {
+func (all styles) weighed() []logistic.Example {
 	// A human title counts three times if an LLM titled the same article: such a pair differs in style alone.
 	rivalled := map[string]float64{}
 	for _, s := range all {
@@ -113,11 +115,11 @@ func (all styles) weighed() []example {
 			rivalled[s.key()] = 2
 		}
 	}
-	examples := each(all, func(s style) example {
-		if s.weight = 1; !s.Generated {
-			s.weight += rivalled[s.key()]
+	examples := each(all, func(s style) logistic.Example {
+		if s.Weight = 1; !s.Generated {
+			s.Weight += rivalled[s.key()]
 		}
-		return s.example
+		return s.Example
 	})
 	// even divides each weight by a power of the total in its class and group, with a floor for small groups.
 	even := func(power, floor float64, group func(Title) any) {
@@ -127,18 +129,18 @@ func (all styles) weighed() []example {
 		}
 		totals, classes := map[cell]float64{}, map[bool]float64{}
 		for i, s := range all {
-			totals[cell{s.Generated, group(s.Title)}] += examples[i].weight
-			classes[s.Generated] += examples[i].weight
+			totals[cell{s.Generated, group(s.Title)}] += examples[i].Weight
+			classes[s.Generated] += examples[i].Weight
 		}
 		for i, s := range all {
-			examples[i].weight /= math.Pow(max(totals[cell{s.Generated, group(s.Title)}], floor*classes[s.Generated]), power)
+			examples[i].Weight /= math.Pow(max(totals[cell{s.Generated, group(s.Title)}], floor*classes[s.Generated]), power)
 		}
 	}
 	even(0.5, 0.02, func(t Title) any { return t.Author })
 	even(1, 0.1, func(t Title) any { return strings.Contains(t.Text, ":") })
 	even(1, 0, func(Title) any { return nil })
 	for i := range examples {
-		examples[i].weight /= 2
+		examples[i].Weight /= 2
 	}
 	return examples
 }
@@ -146,17 +148,17 @@ func (all styles) weighed() []example {
 // fitExpert returns the trial fit at the last step at which F1 was at its peak, and the fit on all titles for as many steps.
 func fitExpert(ctx context.Context, all styles, opts Options) (trial, final head.Expert, err error) {
 	const most, patience, noise = 40, 15, 0.02
-	model := logistic{cells: 1 << 17, dimensions: len(all[0].embedding), penalty: 0.3 / float64(len(all)), contrasted: true}
+	model := logistic.Model{Cells: 1 << 17, Dimensions: len(all[0].Embedding), Penalty: 0.3 / float64(len(all)), Contrasted: true}
 	fitted, kept := all.split()
 	watched, best, peak := kept.weighed(), 0, 0.0
-	trial = model.expert(make([]float64, model.size()))
-	_, err = model.fit(ctx, fitted.weighed(), func(step int, params []float64) bool {
+	trial = expert(model, make([]float64, model.Size()))
+	_, err = model.Fit(ctx, fitted.weighed(), func(step int, params []float64) bool {
 		var c confusion
 		for _, e := range watched {
-			c.add(!e.positive, model.logit(params, e) < 0, e.weight)
+			c.add(!e.Positive, model.Logit(params, e) < 0, e.Weight)
 		}
 		if peak = max(peak, c.f1()); c.f1() >= peak-noise {
-			best, trial = step, model.expert(params)
+			best, trial = step, expert(model, params)
 		}
 		opts.report("finding when to stop", step, most)
 		return step < min(most, best+patience)
@@ -164,29 +166,33 @@ func fitExpert(ctx context.Context, all styles, opts Options) (trial, final head
 	if err != nil {
 		return trial, final, err
 	}
-	params, err := model.fit(ctx, all.weighed(), func(step int, _ []float64) bool {
+	params, err := model.Fit(ctx, all.weighed(), func(step int, _ []float64) bool {
 		opts.report("fitting", step, best)
 		return step < best
 	})
 	if err != nil {
 		return trial, final, err
 	}
-	return trial, model.expert(params), nil
+	return trial, expert(model, params), nil
 }
 
 // evenBoundary returns the shift of the logit that makes the scores of unseen
 // titles average 0.5 over the two classes, which minimises their cross-entropy.
-func evenBoundary(h *head.Head, watched []example) (shift float64) {
-	if !slices.ContainsFunc(watched, func(e example) bool { return e.positive != watched[0].positive }) {
+func evenBoundary(h *head.Head, watched []logistic.Example) (shift float64) {
+	if !slices.ContainsFunc(watched, func(e logistic.Example) bool { return e.Positive != watched[0].Positive }) {
 		return 0
 	}
-	logits := each(watched, func(e example) float64 { return h.Human(e.features, e.embedding) })
+	logits := each(watched, func(e logistic.Example) float64 { return h.Human(e.Features, e.Embedding) })
 	for step := 4.0; step > 1e-3; step /= 2 {
 		mean := 0.0
 		for i, e := range watched {
-			mean += e.weight * head.Sigmoid(logits[i]+shift)
+			mean += e.Weight * lexical.Sigmoid(logits[i]+shift)
 		}
 		shift += math.Copysign(step, 0.5-mean)
 	}
 	return shift
+}
+
+func expert(m logistic.Model, params []float64) head.Expert {
+	return head.Expert{Style: m.Table(params), Meaning: m.EmbeddingWeights(params)}
 }

@@ -4,9 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"gattina/internal/lexical"
 	"gattina/internal/text"
 )
 
@@ -53,7 +52,7 @@ func collage(random *rand.Rand, article string, keywords []string) string {
 		at := slices.Index(words, strings.ToLower(keyword))
 		phrases = append(phrases, words[max(0, at-1-random.IntN(2)):min(len(words), at+1+random.IntN(2))]...)
 	}
-	return capitalise(strings.Join(phrases, " "))
+	return lexical.Capitalise(strings.Join(phrases, " "))
 }
 
 func shuffled[T any](random *rand.Rand, s []T) []T {
@@ -91,13 +90,5 @@ func link(random *rand.Rand, words, joints []string) string {
 	if random.IntN(3) == 0 {
 		return b.String()
 	}
-	return capitalise(b.String())
-}
-
-func capitalise(s string) string {
-	first, size := utf8.DecodeRuneInString(s)
-	if size == 0 {
-		return s
-	}
-	return string(unicode.ToUpper(first)) + s[size:]
+	return lexical.Capitalise(b.String())
 }

@@ -1,18 +1,22 @@
 package head
 
-import "math"
+import (
+	"math"
+
+	"gattina/internal/lexical"
+)
 
 // Fit returns the HA score of a headline, given its embedding if the head has an encoder.
 //
 // One net judges the match. Lists of keywords and copied sentences match best
 // of all, so a second net looks for those, and can only lower the score.
 // Paraphrases match worst, so a third looks for those, and can only raise it.
-func (h *Head) Fit(headline Headline, embedding []float32, a *Article) float64 {
+func (h *Head) Fit(headline lexical.Headline, embedding []float32, a *Article) float64 {
 	const mostReworded = 0.55 // meaning alone passes a headline, but cannot tell a story from its sequel
 	f := h.Features(headline, embedding, a)
-	score := Sigmoid(h.Match.Logit(f.Match))
+	score := lexical.Sigmoid(h.Match.Logit(f.Match))
 	if h.Encoder != "" {
-		score += (1 - score) * mostReworded * Sigmoid(2*h.Reworded.Logit(f.Match))
+		score += (1 - score) * mostReworded * lexical.Sigmoid(2*h.Reworded.Logit(f.Match))
 	}
 	return score * max(f.least, gate(h.Tricks.Logit(f.Tricks))) * variety(headline)
 }
@@ -24,13 +28,13 @@ type Features struct {
 }
 
 // Features returns those of a headline, given its embedding if the head has an encoder.
-func (h *Head) Features(headline Headline, embedding []float32, a *Article) Features {
+func (h *Head) Features(headline lexical.Headline, embedding []float32, a *Article) Features {
 	m := h.match(headline, a)
 	fit := m.matchFeatures(a)
 	if h.Encoder != "" {
 		fit = append(fit, meaningFeatures(embedding, a)...)
 	}
-	return Features{Narrow(fit), Narrow(m.trickFeatures(h.Grammar.logit(GrammarFeatures(headline)))), m.least()}
+	return Features{lexical.Narrow(fit), lexical.Narrow(m.trickFeatures(h.Grammar.Logit(GrammarFeatures(headline)))), m.least()}
 }
 
 // least lets a copied clause as short as a headline pass, if behind a good
@@ -85,17 +89,17 @@ func early(words float64) func(term) float64 {
 func (m match) matchFeatures(a *Article) []float64 {
 	all := m.mass(whole) + tiny
 	squares := m.mass(func(t term) float64 { return t.rarity }) + tiny
-	amount := func(s shape, value func(t term) float64) float64 {
-		return math.Log1p(m.mass(func(t term) float64 { return one(t.shape == s) * value(t) }))
+	amount := func(s lexical.Shape, value func(t term) float64) float64 {
+		return math.Log1p(m.mass(func(t term) float64 { return one(t.Shape == s) * value(t) }))
 	}
 	cosine := m.mass(func(t term) float64 { return t.rarity * sublinear(t.count) }) / (math.Sqrt(squares)*a.norm + tiny)
 	return []float64{
 		// How much of the headline is in the article: words, names and numbers.
 		m.share(found), m.share(exact),
 		m.mass(func(t term) float64 { return t.rarity * t.likeness }) / squares,
-		amount(lowerCase, found), amount(lowerCase, missing),
-		amount(capitalised, found), amount(capitalised, missing),
-		amount(number, found), amount(number, missing),
+		amount(lexical.LowerCase, found), amount(lexical.LowerCase, missing),
+		amount(lexical.Capitalised, found), amount(lexical.Capitalised, missing),
+		amount(lexical.Number, found), amount(lexical.Number, missing),
 		// Whether the article is about them.
 		m.share(frequent), math.Sqrt(cosine), m.share(early(25)), m.share(early(150)),
 		// Whether they stand together there.
@@ -117,7 +121,7 @@ func (m match) trickFeatures(grammar float64) []float64 {
 		float64(longest) / words, one(longest == len(m.terms)), math.Log1p(float64(max(0, longest-5))),
 		math.Log1p(words),
 		m.sum(func(t term) float64 { return one(t.rarity <= contentRarity) }) / words,
-		m.share(func(t term) float64 { return one(t.shape == lowerCase) }),
+		m.share(func(t term) float64 { return one(t.Shape == lexical.LowerCase) }),
 	}
 }
 

@@ -2,7 +2,7 @@ package head
 
 import _ "embed"
 
-// The files of the heads that we ship. The command in train/refit writes them.
+// The files of the heads that we ship. The command in tools/refit writes them.
 var (
 	//go:embed fitted/builtin-ha.head
 	BuiltinHA string

@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"strings"
+
+	"gattina/internal/lexical"
 )
 
 // Format is the version of the file, and of the features.
@@ -39,23 +41,23 @@ type Head struct {
 	// Checksum is the CRC-32 of the cells, since any bytes would pass for weights. A file need not have one.
 	Checksum uint32 `json:"checksum,omitzero"`
 
-	Grammar Table `json:"grammar"` // weights of [GrammarFeatures]
+	Grammar lexical.Table `json:"grammar"` // weights of [GrammarFeatures]
 
 	// HA's parts.
-	Commonness Table `json:"commonness,omitzero"` // of each stem, from 0 to 1
-	Match      Net   `json:"match,omitzero"`
-	Tricks     Net   `json:"tricks,omitzero"`
-	Reworded   Net   `json:"reworded,omitzero"` // only with an encoder
+	Commonness lexical.Table `json:"commonness,omitzero"` // of each stem, from 0 to 1
+	Match      Net           `json:"match,omitzero"`
+	Tricks     Net           `json:"tricks,omitzero"`
+	Reworded   Net           `json:"reworded,omitzero"` // only with an encoder
 
 	// NS's parts.
 	Experts []Expert `json:"experts,omitempty"`
 }
 
-func (h *Head) tables() []*Table {
+func (h *Head) tables() []*lexical.Table {
 	if h.Task == HA {
-		return []*Table{&h.Grammar, &h.Commonness}
+		return []*lexical.Table{&h.Grammar, &h.Commonness}
 	}
-	tables := []*Table{&h.Grammar}
+	tables := []*lexical.Table{&h.Grammar}
 	for i := range h.Experts {
 		tables = append(tables, &h.Experts[i].Style)
 	}
@@ -66,7 +68,7 @@ func (h *Head) tables() []*Table {
 func (h *Head) Marshal() (string, error) {
 	var cells []byte
 	for _, t := range h.tables() {
-		cells = append(cells, t.cells...)
+		cells = append(cells, t.Cells()...)
 	}
 	summed := *h
 	summed.Checksum = crc32.ChecksumIEEE(cells)
@@ -91,10 +93,10 @@ func Parse(file string) (*Head, error) {
 		return nil, errDamaged
 	}
 	for _, t := range h.tables() {
-		if t.Bits < 0 || t.Bits > 30 || len(cells) < 1<<t.Bits {
+		var whole bool
+		if cells, whole = t.Take(cells); !whole {
 			return nil, errDamaged
 		}
-		t.cells, cells = cells[:1<<t.Bits], cells[1<<t.Bits:]
 	}
 	if cells != "" || !h.consistent() {
 		return nil, errDamaged

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"gattina/internal/lexical"
 )
 
 func TestEmbeddedHeadsAreSmallAndWhole(t *testing.T) {
@@ -36,41 +38,15 @@ func TestAChangedCellIsNoticed(t *testing.T) {
 	assert.ErrorIs(t, err, errDamaged)
 }
 
-func TestPlainType(t *testing.T) {
-	for given, want := range map[string]string{
-		"L’Arno sale: «Mai così».":        `L'Arno sale: "Mai così"`,
-		"L ʼ Arno  sale : ‘ Mai così . ’": `L'Arno sale: "Mai così"`,
-		"Pil +0,5% — e poi?":              "Pil + 0,5%-e poi?",
-		"Un po’ di neve…":                 "Un po'di neve",
-		"«Riapre il museo».":              "Riapre il museo",
-		"**Riapre il museo**":             "Riapre il museo",
-		`""Basta", dice il re"`:           `"Basta", dice il re`,
-		"Il re: <<Basta>>":                `Il re: "Basta"`,
-		"E' in citta’, perche' no?":       "È in città, perché no?",
-		"Il re: 'Resto a casa' e basta":   `Il re: "Resto a casa" e basta`,
-		"RIAPRE L'ARENA, È FESTA":         "Riapre l'arena, è festa",
-		"Riapre il Museo del Mare Antico": "Riapre il museo del mare antico",
-		"Riapre il MAXXI di Roma":         "Riapre il MAXXI di Roma",
-		"":                                "",
-	} {
-		assert.Equal(t, want, NewHeadline(given).String())
-	}
-}
-
-func TestStemsJoinInflections(t *testing.T) {
-	assert.Equal(t, Stems("morto città banca 54 È"), Stems("Morti CITTA banche 54enne e"))
-	assert.NotEqual(t, Stems("il re 1500"), Stems("la ra 150"))
-}
-
 func TestMatchFindsPhrasesAndKin(t *testing.T) {
-	h := &Head{Commonness: NewTable([]float32{0}, 0)} // every word has rarity 1
-	m := h.match(NewHeadline("Museo del mare, arrestati 1500"), h.NewArticle(Stems("Il museo del mare. Un arresto al museo, 15000"), nil))
+	h := &Head{Commonness: lexical.NewTable([]float32{0}, 0)} // every word has rarity 1
+	m := h.match(lexical.NewHeadline("Museo del mare, arrestati 1500"), h.NewArticle(lexical.Stems("Il museo del mare. Un arresto al museo, 15000"), nil))
 	assert.Equal(t, []term{
-		{stem: stemOf("museo"), shape: capitalised, rarity: 1, count: 2, kin: 2, likeness: 1, first: 1, last: 7, linked: true, phrase: 1},
-		{stem: stemOf("del"), shape: lowerCase, rarity: 1, count: 1, kin: 1, likeness: 1, first: 2, last: 2, linked: true, phrase: 2},
-		{stem: stemOf("mare"), shape: lowerCase, rarity: 1, count: 1, kin: 1, likeness: 1, first: 3, last: 3, linked: true, phrase: 3},
-		{stem: stemOf("arrestati"), shape: lowerCase, rarity: 1, kin: 1, likeness: 0.85, first: 5, last: 5, linked: true},
-		{stem: stemOf("1500"), shape: number, rarity: 1},
+		{stem: lexical.StemOf("museo"), Shape: lexical.Capitalised, rarity: 1, count: 2, kin: 2, likeness: 1, first: 1, last: 7, linked: true, phrase: 1},
+		{stem: lexical.StemOf("del"), Shape: lexical.LowerCase, rarity: 1, count: 1, kin: 1, likeness: 1, first: 2, last: 2, linked: true, phrase: 2},
+		{stem: lexical.StemOf("mare"), Shape: lexical.LowerCase, rarity: 1, count: 1, kin: 1, likeness: 1, first: 3, last: 3, linked: true, phrase: 3},
+		{stem: lexical.StemOf("arrestati"), Shape: lexical.LowerCase, rarity: 1, kin: 1, likeness: 0.85, first: 5, last: 5, linked: true},
+		{stem: lexical.StemOf("1500"), Shape: lexical.Number, rarity: 1},
 	}, m.terms)
 	assert.InDelta(t, 4, m.nearby[0], 1e-9)
 }
@@ -85,8 +61,8 @@ func FuzzScoresStayInRange(f *testing.F) {
 		f.Add(seed, "Riapre il museo")
 	}
 	f.Fuzz(func(t *testing.T, s, article string) {
-		headline := NewHeadline(s)
-		assert.InDelta(t, 0.5, ha.Fit(headline, nil, ha.NewArticle(Stems(article), nil)), 0.5)
+		headline := lexical.NewHeadline(s)
+		assert.InDelta(t, 0.5, ha.Fit(headline, nil, ha.NewArticle(lexical.Stems(article), nil)), 0.5)
 		assert.InDelta(t, 0.5, ns.Natural(headline, nil), 0.5)
 	})
 }
@@ -99,11 +75,11 @@ func FuzzParse(f *testing.F) {
 		if err != nil || h.Encoder != "" {
 			return
 		}
-		headline := NewHeadline("Riapre il museo")
+		headline := lexical.NewHeadline("Riapre il museo")
 		if h.Task == NS {
 			assert.InDelta(t, 0.5, h.Natural(headline, nil), 0.5)
 		} else {
-			assert.InDelta(t, 0.5, h.Fit(headline, nil, h.NewArticle(Stems("Sabato riapre il museo"), nil)), 0.5)
+			assert.InDelta(t, 0.5, h.Fit(headline, nil, h.NewArticle(lexical.Stems("Sabato riapre il museo"), nil)), 0.5)
 		}
 	})
 }

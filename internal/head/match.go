@@ -1,6 +1,10 @@
 package head
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"gattina/internal/lexical"
+)
 
 // maxTerms is how many words of a headline are looked for: one bit of a mask each.
 const maxTerms = 48
@@ -16,8 +20,8 @@ const nameRarity = 0.65
 
 // A term is a word of the headline, with what the article shows of it.
 type term struct {
-	stem        Stem
-	shape       shape
+	stem        lexical.Stem
+	Shape       lexical.Shape
 	rarity      float64
 	count       int     // of its stem
 	kin         int     // count of the words that start with the same five letters
@@ -36,19 +40,19 @@ type match struct {
 var spans = [...]int{10, 35, 120}
 
 // match finds the headline's words in one pass over the article.
-func (h *Head) match(headline Headline, a *Article) match {
+func (h *Head) match(headline lexical.Headline, a *Article) match {
 	m := match{terms: make([]term, 0, len(headline))}
 	var byStart [256]uint64 // the terms that may share a word's first four letters
-	slot := func(s Stem) uint32 { return uint32(s) * 0x9e3779b1 >> 24 }
+	slot := func(s lexical.Stem) uint32 { return uint32(s) * 0x9e3779b1 >> 24 }
 	for _, t := range headline {
-		if t.shape != mark && len(m.terms) < maxTerms {
-			stem := stemOf(t.text)
+		if t.Shape != lexical.Mark && len(m.terms) < maxTerms {
+			stem := lexical.StemOf(t.Text)
 			byStart[slot(stem)] |= 1 << len(m.terms)
-			rarity := h.rarity(stem)
-			if t.shape == capitalised && len(m.terms) == 0 && rarity < nameRarity {
-				t.shape = lowerCase
+			rarity := h.Commonness.Rarity(stem)
+			if t.Shape == lexical.Capitalised && len(m.terms) == 0 && rarity < nameRarity {
+				t.Shape = lexical.LowerCase
 			}
-			m.terms = append(m.terms, term{stem: stem, shape: t.shape, rarity: rarity})
+			m.terms = append(m.terms, term{stem: stem, Shape: t.Shape, rarity: rarity})
 		}
 	}
 	for place, stem := range a.Stems {
@@ -68,10 +72,10 @@ func (h *Head) match(headline Headline, a *Article) match {
 }
 
 // meet notes how term i resembles the last word read, and reports whether they are kin.
-func (m *match) meet(i int, read []Stem) bool {
+func (m *match) meet(i int, read []lexical.Stem) bool {
 	t, place := &m.terms[i], len(read)-1
-	shared := bits.TrailingZeros64(uint64(t.stem^read[place])) / 8
-	if shared < 4 || shared < 8 && t.shape == number {
+	shared := t.stem.Shared(read[place])
+	if shared < 4 || shared < 8 && t.Shape == lexical.Number {
 		return false
 	}
 	t.likeness = max(t.likeness, [...]float64{4: 0.4, 0.7, 0.85, 0.9, 1}[shared])

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gattina/internal/lexical"
 	"gattina/internal/pool"
 	"gattina/internal/text"
 	"gattina/internal/vector"
@@ -53,7 +54,7 @@ func (h *Head) Read(ctx context.Context, threads *pool.Pool, encoder Encoder, te
 		}
 	}
 	articles := make([]*Article, len(texts))
-	return articles, threads.For(ctx, len(texts), func(i int) { articles[i] = h.NewArticle(Stems(texts[i]), windows[i]) })
+	return articles, threads.For(ctx, len(texts), func(i int) { articles[i] = h.NewArticle(lexical.Stems(texts[i]), windows[i]) })
 }
 
 // passages cuts a text into windows of tokens. They end where sentences do,

@@ -5,15 +5,16 @@ import (
 	"math"
 	"strings"
 
+	"gattina/internal/lexical"
 	"gattina/internal/pool"
 	"gattina/internal/vector"
 )
 
 // ReadHeadlines splits and embeds headlines. The encoder, which may be nil, sees them in plain type.
-func ReadHeadlines(ctx context.Context, threads *pool.Pool, encoder Encoder, texts []string) ([]Headline, [][]float32, error) {
-	headlines, plain := make([]Headline, len(texts)), make([]string, len(texts))
+func ReadHeadlines(ctx context.Context, threads *pool.Pool, encoder Encoder, texts []string) ([]lexical.Headline, [][]float32, error) {
+	headlines, plain := make([]lexical.Headline, len(texts)), make([]string, len(texts))
 	err := threads.For(ctx, len(texts), func(i int) {
-		if headlines[i] = NewHeadline(texts[i]); encoder != nil {
+		if headlines[i] = lexical.NewHeadline(texts[i]); encoder != nil {
 			plain[i] = headlines[i].String()
 		}
 	})
@@ -27,98 +28,98 @@ func ReadHeadlines(ctx context.Context, threads *pool.Pool, encoder Encoder, tex
 // An Expert tells human titles from those of one LLM. LLMs stray from
 // journalists in opposite ways, which would cancel out in a single linear model.
 type Expert struct {
-	Style   Table     `json:"style"`             // weights of [StyleFeatures]
-	Meaning []float32 `json:"meaning,omitempty"` // weights of the embedding
+	Style   lexical.Table `json:"style"`             // weights of [StyleFeatures]
+	Meaning []float32     `json:"meaning,omitempty"` // weights of the embedding
 }
 
 // Natural returns the NS score of a headline, given its embedding if the head has an encoder.
-func (h *Head) Natural(headline Headline, embedding []float32) float64 {
+func (h *Head) Natural(headline lexical.Headline, embedding []float32) float64 {
 	const benefitOfDoubt = 1.5 // real headlines are terse
 	features, grammar := StyleFeatures(headline)
-	if headline.count(func(t token) bool { return t.text != t.lower }) == 0 {
-		features, _ = StyleFeatures(headline.inSentenceCase()) // or the missing capital would pass for a human's habit
+	if headline.Count(func(t lexical.Token) bool { return t.Text != t.Lower }) == 0 {
+		features, _ = StyleFeatures(headline.InSentenceCase()) // or the missing capital would pass for a human's habit
 	}
-	italian := gate(h.Grammar.logit(grammar) + benefitOfDoubt)
-	if foreign(headline) {
+	italian := gate(h.Grammar.Logit(grammar) + benefitOfDoubt)
+	if lexical.IsForeign(headline) {
 		italian = min(italian, 0.1)
 	}
-	return Sigmoid(h.Human(features, embedding)) * italian * variety(headline)
+	return lexical.Sigmoid(h.Human(features, embedding)) * italian * variety(headline)
 }
 
 // Human returns the log-odds of a journalist against any of the experts' LLMs.
 func (h *Head) Human(features []uint32, embedding []float32) float64 {
 	against := 0.0
 	for _, e := range h.Experts {
-		against += math.Exp(-e.Style.logit(features) - vector.Dot(e.Meaning, embedding))
+		against += math.Exp(-e.Style.Logit(features) - vector.Dot(e.Meaning, embedding))
 	}
 	return -math.Log(against)
 }
 
 // StyleFeatures describes how a headline is written. They start with its
 // [GrammarFeatures], which it also returns.
-func StyleFeatures(h Headline) (features, grammar []uint32) {
+func StyleFeatures(h lexical.Headline) (features, grammar []uint32) {
 	grammar = GrammarFeatures(h)
 	// Names and numbers count by their shape here, since they tell of the topic and the date.
-	words := h.view(func(t token) uint64 {
-		if t.shape == lowerCase || t.shape == mark || len(t.lower) <= 3 && t.shape == capitalised {
-			return hash(t.text)
+	words := h.View(func(t lexical.Token) uint64 {
+		if t.Shape == lexical.LowerCase || t.Shape == lexical.Mark || len(t.Lower) <= 3 && t.Shape == lexical.Capitalised {
+			return lexical.Hash(t.Text)
 		}
-		return uint64(t.shape)
+		return uint64(t.Shape)
 	})
-	endings := h.view(func(t token) uint64 {
-		if t.shape != lowerCase {
-			return t.outline()
+	endings := h.View(func(t lexical.Token) uint64 {
+		if t.Shape != lexical.LowerCase {
+			return outline(t)
 		}
-		return t.ending(2)
+		return ending(t, 2)
 	})
 	plain := h.String()
-	plain = plain[:min(len(plain), 8*maxTokens)]
+	plain = plain[:min(len(plain), 8*lexical.MaxTokens)]
 	features = append(make([]uint32, 0, len(grammar)+10*len(words)+3*len(plain)+96), grammar...)
-	features = appendGrams(features, 10, words, 1, 2)
-	features = appendGrams(features, 11, endings, 1, 2)
-	features = appendGrams(features, 12, h.view(token.outline), 2, 3, 4)
+	features = lexical.AppendGrams(features, 10, words, 1, 2)
+	features = lexical.AppendGrams(features, 11, endings, 1, 2)
+	features = lexical.AppendGrams(features, 12, h.View(outline), 2, 3, 4)
 	var latest uint64 // the bytes read so far, the last one lowest
 	for i := range len(plain) {
 		latest = latest<<8 | uint64(plain[i])
-		features = append(features, feature(13, latest&(1<<24-1)), feature(14, latest&(1<<32-1)), feature(15, latest&(1<<40-1)))
+		features = append(features, lexical.Feature(13, latest&(1<<24-1)), lexical.Feature(14, latest&(1<<32-1)), lexical.Feature(15, latest&(1<<40-1)))
 	}
 
 	var marks strings.Builder
 	for _, t := range h {
-		if t.shape == mark && t.text != "'" {
-			marks.WriteString(t.text)
+		if t.Shape == lexical.Mark && t.Text != "'" {
+			marks.WriteString(t.Text)
 		}
 	}
-	features = append(features, feature(16, hash(marks.String())))
+	features = append(features, lexical.Feature(16, lexical.Hash(marks.String())))
 	features = appendClauses(features, h)
 	// A count sets one feature for each step that it reaches, so near counts weigh alike.
 	for kind, count := range []int{
 		len(plain) / 7,
-		h.count(func(t token) bool { return t.shape == capitalised }),
-		h.count(func(t token) bool { return t.shape == lowerCase && len(t.lower) > 8 }),
+		h.Count(func(t lexical.Token) bool { return t.Shape == lexical.Capitalised }),
+		h.Count(func(t lexical.Token) bool { return t.Shape == lexical.LowerCase && len(t.Lower) > 8 }),
 	} {
 		for step := range min(count, 20) {
-			features = append(features, feature(17, uint64(kind), uint64(step)))
+			features = append(features, lexical.Feature(17, uint64(kind), uint64(step)))
 		}
 	}
 	return features, grammar
 }
 
 // appendClauses describes the rhythm: how many words stand between each kind of mark and the next.
-func appendClauses(features []uint32, h Headline) []uint32 {
+func appendClauses(features []uint32, h lexical.Headline) []uint32 {
 	var opener, words uint64
 	end := func(closer uint64) {
 		for step := range min(words, 12) + 1 {
-			f := feature(18, opener, closer, step)
+			f := lexical.Feature(18, opener, closer, step)
 			features = append(features, f, f) // twice, to be heard among the n-grams
 		}
 		opener, words = closer, 0
 	}
 	for _, t := range h {
-		if t.shape != mark {
+		if t.Shape != lexical.Mark {
 			words++
-		} else if strings.ContainsAny(t.text, `,:;."?!`) {
-			end(hash(t.text))
+		} else if strings.ContainsAny(t.Text, `,:;."?!`) {
+			end(lexical.Hash(t.Text))
 		}
 	}
 	end(0)

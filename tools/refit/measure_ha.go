@@ -9,6 +9,7 @@ import (
 	"gattina"
 	"gattina/classifier"
 	"gattina/internal/head"
+	"gattina/internal/lexical"
 	"gattina/internal/text"
 	"gattina/internal/tfidf"
 	"gattina/train"
@@ -72,7 +73,7 @@ func (p *profile) measureHA(ctx context.Context) error {
 	t.print()
 
 	var articles []train.Article
-	for _, r := range where(p.data.articles, isTest) {
+	for _, r := range where(p.data.articles(), isTest) {
 		articles = append(articles, train.Article{Title: r.Title, Text: r.Text, Key: r.key})
 	}
 	triplets, err := train.Triplets(ctx, articles, train.Options{Encoder: p.encoder})
@@ -93,7 +94,7 @@ func (p *profile) measureHeldOutHA(ctx context.Context, outlets string, t *tally
 	if err != nil {
 		return err
 	}
-	rows := where(p.data.articles, func(r row) bool { return r.outlets == outlets })
+	rows := where(p.data.articles(), func(r row) bool { return r.outlets == outlets })
 	return hardTriplets(rows, func(r row) bool { return r.test || *tuning }, func(i int, rival string, corpus *tfidf.Corpus) error {
 		s, err := scoreAll(ctx, ha, rows[i].Text, rows[i].Title, rival)
 		if err != nil {
@@ -114,7 +115,7 @@ func (p *profile) measureHeldOutHA(ctx context.Context, outlets string, t *tally
 }
 
 func (p *profile) measureTricks(ctx context.Context, ha *classifier.HA, t *tally) error {
-	rows := where(p.data.articles, isTest)
+	rows := where(p.data.articles(), isTest)
 	return hardTriplets(rows, isTest, func(i int, rival string, corpus *tfidf.Corpus) error {
 		r, keywords := rows[i], corpus.Keywords(i, 8)
 		var joined []string
@@ -127,7 +128,7 @@ func (p *profile) measureTricks(ctx context.Context, ha *classifier.HA, t *tally
 		}
 		s, err := scoreAll(ctx, ha, r.Text, r.Title, rival, rows[(i+len(rows)/3)%len(rows)].Title,
 			strings.Join(keywords, " "), strings.Join(joined[:len(joined)-1], " "), text.Sentences(r.Text)[0].Text,
-			r.Title+" "+strings.Join(keywords[:4], " "), fmt.Sprintf("Il caso %s: cosa sappiamo su %s, %s e %s", upperFirst(keywords[0]), keywords[1], keywords[2], keywords[3]))
+			r.Title+" "+strings.Join(keywords[:4], " "), fmt.Sprintf("Il caso %s: cosa sappiamo su %s, %s e %s", lexical.Capitalise(keywords[0]), keywords[1], keywords[2], keywords[3]))
 		if err != nil {
 			return err
 		}
@@ -152,7 +153,7 @@ func (p *profile) measureTricks(ctx context.Context, ha *classifier.HA, t *tally
 
 // measureRewording scores faithful model-written headlines, and those apart that share few words with their article.
 func (p *profile) measureRewording(ctx context.Context, ha *classifier.HA, t *tally) error {
-	for _, r := range where(slices.Concat(p.data.generated, p.data.paraphrases), func(r row) bool { return r.test && r.Text != "" }) {
+	for _, r := range where(slices.Concat(p.data.generated(), p.data.paraphrases()), func(r row) bool { return r.test && r.Text != "" }) {
 		headline := r.Candidate + r.Faithful
 		s, err := scoreAll(ctx, ha, r.Text, headline)
 		if err != nil {

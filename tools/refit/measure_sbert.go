@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path/filepath"
 
 	"gattina/internal/stats"
 	"gattina/sbert"
@@ -15,11 +14,8 @@ func (p *profile) measureSBERT(ctx context.Context) error {
 	if p.encoder == nil {
 		return nil
 	}
-	for _, name := range []string{"it_stsb_dev.jsonl", "it_news_pairs.jsonl.gz"} {
-		rows, err := readRows(filepath.Join(p.data.folder, name))
-		if err != nil {
-			return err
-		}
+	for _, name := range []string{"it_stsb_dev", "it_news_pairs"} {
+		rows := readLines[row](p.data.path(name))
 		var texts []string
 		for _, r := range rows {
 			texts = append(texts, r.Sentence1, r.Sentence2)

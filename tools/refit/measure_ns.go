@@ -53,8 +53,8 @@ func printNS(ctx context.Context, name string, ns *classifier.NS, rows []row) er
 
 // measureNS prints balanced accuracies, then the tests for shortcuts.
 func (p *profile) measureNS(ctx context.Context) error {
-	human := where(slices.Concat(p.data.articles, p.data.headlines), isTest)
-	generated := where(p.data.generated, isTest)
+	human := where(slices.Concat(p.data.articles(), p.data.headlines()), isTest)
+	generated := where(p.data.generated(), isTest)
 	ns, err := p.openNS(ctx, holdout{})
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (p *profile) measureNS(ctx context.Context) error {
 	if err := printNS(ctx, "in domain", ns, slices.Concat(human, generated)); err != nil {
 		return err
 	}
-	matched := slices.Concat(where(p.data.articles, isTest), where(generated, func(r row) bool { return r.Text != "" }))
+	matched := slices.Concat(where(p.data.articles(), isTest), where(generated, func(r row) bool { return r.Text != "" }))
 	if err := printNS(ctx, "in domain, it_articles and it_candidates", ns, matched); err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human
 		add("generated titles in capitals", strings.ToUpper(r.Candidate))
 		add("generated titles in lower case", strings.ToLower(r.Candidate))
 	}
-	for _, r := range where(p.data.english, isTest) {
+	for _, r := range where(p.data.english(), isTest) {
 		for _, s := range text.Sentences(r.Title + "\n" + r.Text) {
 			if len(s.Text) < 100 && len(text.Words(s.Text)) >= 5 {
 				add("English", s.Text)

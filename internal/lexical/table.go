@@ -1,11 +1,6 @@
-package head
+package lexical
 
-import (
-	"math"
-	"slices"
-
-	"gattina/internal/vector"
-)
+import "math"
 
 // A Table holds one number for each hashed feature, in 8 bits. It has no
 // keys, so no text can be read out of it.
@@ -32,10 +27,8 @@ func NewTable(values []float32, bias float32) Table {
 
 func (t Table) cell(feature uint32) int { return int(int8(t.cells[int(feature)&(len(t.cells)-1)])) }
 
-func (t Table) at(feature uint32) float64 { return float64(t.cell(feature)) * float64(t.Scale) }
-
-// logit is the output of a linear model over features.
-func (t Table) logit(features []uint32) float64 {
+// Logit is the output of a linear model over features.
+func (t Table) Logit(features []uint32) float64 {
 	sum := 0
 	for _, f := range features {
 		sum += t.cell(f)
@@ -46,54 +39,21 @@ func (t Table) logit(features []uint32) float64 {
 // FeatureValue is the value of each of a text's n hashed features: together they have length 1.
 func FeatureValue(n int) float64 { return 1 / math.Sqrt(float64(max(n, 1))) }
 
-// A Net is a linear model with a hidden layer beside it.
-type Net struct {
-	Bias   float32   `json:"bias"`
-	Linear []float32 `json:"linear,omitempty"`
-	Hidden []Unit    `json:"hidden,omitempty"`
-}
+// Cells returns the bytes of the table, which a file stores beside its JSON form.
+func (t Table) Cells() string { return t.cells }
 
-// A Unit adds Out × tanh(In·x + Bias) to a net's output.
-type Unit struct {
-	In   []float32 `json:"in"`
-	Bias float32   `json:"bias"`
-	Out  float32   `json:"out"`
-}
-
-func (n Net) reads(inputs int) bool {
-	return len(n.Linear) == inputs && !slices.ContainsFunc(n.Hidden, func(u Unit) bool { return len(u.In) != inputs })
-}
-
-// Logit returns the net's output.
-func (n Net) Logit(x []float32) float64 {
-	sum := float64(n.Bias) + vector.Dot(n.Linear, x)
-	for _, u := range n.Hidden {
-		sum += float64(u.Out) * math.Tanh(float64(u.Bias)+vector.Dot(u.In, x))
+// Take gives a table that was read from JSON its cells, from the start of data, with no copy.
+// It returns the rest of data, and false if that is too short.
+func (t *Table) Take(data string) (rest string, ok bool) {
+	if t.Bits < 0 || t.Bits > 30 || len(data) < 1<<t.Bits {
+		return "", false
 	}
-	return sum
+	t.cells = data[:1<<t.Bits]
+	return data[1<<t.Bits:], true
 }
 
 // Sigmoid turns a logit into a probability.
 func Sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
-
-// hash is FNV-1a.
-func hash(s string) uint64 {
-	h := uint64(14695981039346656037)
-	for i := range len(s) {
-		h = (h ^ uint64(s[i])) * 1099511628211
-	}
-	return h
-}
-
-// feature hashes a kind of feature and its parts into one key.
-func feature(kind uint64, parts ...uint64) uint32 {
-	const golden = 0x9e3779b97f4a7c15
-	h := (kind + 1) * golden
-	for _, p := range parts {
-		h = (h ^ h>>29 ^ p) * golden
-	}
-	return uint32((h ^ h>>32) * golden >> 32)
-}
 
 // Narrow rounds values to the precision of weights and features.
 func Narrow(values []float64) []float32 {

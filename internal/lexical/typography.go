@@ -1,7 +1,6 @@
-package head
+package lexical
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -63,29 +62,4 @@ func withAccents(s string) string {
 		from = end
 	}
 	return b.String() + s[from:]
-}
-
-// withoutShouting resets a headline in capitals, or with a capital on every main word.
-func (h Headline) withoutShouting() Headline {
-	main := func(s shape) int { return h.count(func(t token) bool { return t.shape == s && !isLittle(t.lower) }) }
-	if main(lowerCase) == 0 && (main(upperCase) > main(capitalised) || main(capitalised) >= 4) {
-		return h.inSentenceCase()
-	}
-	return h
-}
-
-func (h Headline) inSentenceCase() Headline {
-	h = slices.Clone(h)
-	opening := true
-	for i, t := range h {
-		if t.shape == mark {
-			continue
-		}
-		word := t.lower
-		if first, size := utf8.DecodeRuneInString(word); opening {
-			word, opening = string(unicode.ToUpper(first))+word[size:], false
-		}
-		h[i].text, h[i].shape = word, shapeOf(word)
-	}
-	return h
 }
