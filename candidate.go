@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gattina/abstractiveness"
 	"gattina/internal/overlap"
 	"gattina/internal/text"
 )
@@ -22,18 +21,14 @@ const (
 type candidate struct {
 	Item
 	*Result
+	given Item // as the user gave it
 
 	count    func(text, target string, unit overlap.Unit) overlap.Match
 	measured map[measureKey]overlap.Match // AR shares its overlaps with RA and SA
 }
 
-type measureKey struct {
-	summary string
-	unit    overlap.Unit
-}
-
 func newCandidate(ctx context.Context, item Item, result *Result, stem bool) *candidate {
-	c := &candidate{Result: result, measured: map[measureKey]overlap.Match{}}
+	c := &candidate{Item: item, Result: result, given: item, measured: map[measureKey]overlap.Match{}}
 	c.Headline = unlessWordless(text.Headline(item.Headline))
 	c.Article = unlessWordless(text.Article(item.Article))
 	c.Reference = unlessWordless(text.Article(item.Reference))
@@ -53,9 +48,9 @@ func unlessWordless(s string) string {
 	return s
 }
 
-// canScore reports whether the item has the inputs of m.
-func (c *candidate) canScore(m Metric) bool {
-	return (c.Article != "" || !m.NeedsArticle()) && (c.Reference != "" || !m.NeedsReference())
+// canScore reports whether the item has the texts that a metric needs.
+func (c *candidate) canScore(d Definition) bool {
+	return (c.Article != "" || !d.NeedsArticle) && (c.Reference != "" || !d.NeedsReference)
 }
 
 func (c *candidate) note(code, message string) {
@@ -64,54 +59,12 @@ func (c *candidate) note(code, message string) {
 	}
 }
 
-func (c *candidate) rouge(unit overlap.Unit) (float64, bool) {
-	return c.count(c.Headline, c.Reference, unit).F1(), true
-}
-
-func (c *candidate) ra(unit overlap.Unit) (float64, bool) {
-	m, ok := c.measure(c.Reference, unit)
-	return m.Score(), ok
-}
-
-func (c *candidate) sa(unit overlap.Unit) (float64, bool) {
-	m, ok := c.measure(c.Headline, unit)
-	return m.Score(), ok
-}
-
-func (c *candidate) ar(unit overlap.Unit) (float64, bool) {
-	headline, hasHeadline := c.measure(c.Headline, unit)
-	reference, hasReference := c.measure(c.Reference, unit)
-	if !hasHeadline || !hasReference {
-		return 0, false
+// apply records the score that a formula gives, if the item has the texts for it.
+func (c *candidate) apply(d Definition, f formula) {
+	if f == nil || !c.canScore(d) {
+		return
 	}
-	ar, ok := abstractiveness.Ratio(headline, reference)
-	if !ok {
-		c.note(NoteCopiedReference, "the reference is wholly copied from the article, so AR is absent")
+	if score, ok := f(c); ok {
+		c.Scores[d.Name] = score
 	}
-	return ar, ok
-}
-
-func (c *candidate) measure(summary string, unit overlap.Unit) (abstractiveness.Measure, bool) {
-	key := measureKey{summary, unit}
-	m, ok := c.measured[key]
-	if !ok {
-		m = c.count(summary, c.Article, unit)
-		c.measured[key] = m
-	}
-	if summary != "" && !m.Defined() {
-		c.note(NoteTooShort, "a text has only one word, so the bigram metrics that need it are absent")
-	}
-	return abstractiveness.Measure{Words: m.Words, SourceWords: m.TargetWords, Copied: m.Precision()}, m.Defined()
-}
-
-// overall returns the mean of its four parts, if all were scored.
-func (c *candidate) overall() (mean float64, ok bool) {
-	for _, part := range overallParts {
-		score, ok := c.Scores[part]
-		if !ok {
-			return 0, false
-		}
-		mean += score
-	}
-	return mean / float64(len(overallParts)), true
 }

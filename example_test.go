@@ -45,7 +45,7 @@ func ExampleOptions() {
 		panic(err)
 	}
 	fmt.Printf("%.2f %s\n", results[0].Scores[gattina.RougeL], results[0].Signature)
-	// Output: 0.67 metrics:1|profile:compact|engine:native|precision:accurate|words:stemmed
+	// Output: 0.67 metrics:2|profile:compact|engine:native|precision:accurate|words:stemmed
 }
 
 func ExamplePull() {

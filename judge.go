@@ -29,7 +29,7 @@ func (e *ItemError) Unwrap() error { return e.Err }
 // use: callers share its threads and take turns, and an idle one uses no CPU.
 type Judge struct {
 	opts      Options
-	words     []definition // the word metrics to compute
+	recipes   []recipe // of the chosen metrics and their parts
 	models    *models
 	pool      *pool.Pool
 	signature string
@@ -47,16 +47,11 @@ func Open(ctx context.Context, opts Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{opts: opts, pool: pool.New(opts.Threads)}
-	for _, d := range definitions {
-		if d.words != nil && opts.needs(d.name) {
-			j.words = append(j.words, d)
-		}
-	}
+	j := &Judge{opts: opts, recipes: opts.recipes(), pool: pool.New(opts.Threads)}
 	if j.models, err = loadModels(ctx, opts, j.pool); err != nil {
 		return nil, err
 	}
-	j.signature = sign(opts, j.models.parts)
+	j.signature = sign(opts, j.models.parts).String()
 	j.life, j.end = context.WithCancel(context.Background())
 	return j, nil
 }
@@ -81,7 +76,8 @@ const batchSize = 256
 
 // Score returns one result for each item, in order. A result does not depend on
 // the other items. An article over 1 MiB, or a headline or reference over
-// 64 KiB, is refused with an [ItemError] before any work is done.
+// 64 KiB, is refused with an [ItemError] before any work is done. An item that
+// fails later, and alone, has [Result.Err] set.
 func (j *Judge) Score(ctx context.Context, items ...Item) ([]Result, error) {
 	j.scoring.RLock()
 	defer j.scoring.RUnlock()
@@ -123,7 +119,9 @@ func (j *Judge) scoreBatch(ctx context.Context, items []Item, results []Result) 
 	err := j.pool.For(ctx, len(items), func(i int) {
 		results[i] = Result{Scores: map[Metric]float64{}, Signature: j.signature}
 		batch[i] = newCandidate(ctx, items[i], &results[i], j.opts.Stem)
-		j.scoreWords(batch[i])
+		for _, r := range j.recipes {
+			batch[i].apply(r.Definition, r.words)
+		}
 	})
 	if err != nil {
 		return err
@@ -134,23 +132,16 @@ func (j *Judge) scoreBatch(ctx context.Context, items []Item, results []Result) 
 		}
 	}
 	for _, c := range batch {
-		if mean, ok := c.overall(); ok {
-			c.Scores[Overall] = mean
+		if c.Err != nil {
+			*c.Result = Result{Scores: map[Metric]float64{}, Signature: j.signature, Err: c.Err}
+			continue
+		}
+		for _, r := range j.recipes {
+			c.apply(r.Definition, r.combine)
 		}
 		maps.DeleteFunc(c.Scores, func(m Metric, _ float64) bool { return !slices.Contains(j.opts.Metrics, m) })
 	}
 	return nil
-}
-
-func (j *Judge) scoreWords(c *candidate) {
-	for _, d := range j.words {
-		if !c.canScore(d.name) {
-			continue
-		}
-		if score, ok := d.words(c, d.unit); ok {
-			c.Scores[d.name] = score
-		}
-	}
 }
 
 func checkFinite(scores map[Metric]float64) error {

@@ -81,10 +81,10 @@ func TestStemming(t *testing.T) {
 func TestMissingInputsMakeMetricsAbsent(t *testing.T) {
 	judge := open(t, tiny(t, gattina.DefaultMetrics()...))
 	for want, item := range map[string]gattina.Item{
-		"rouge_l sbert ha ns overall ra sa ar": museum,
-		"rouge_l sbert ns":                     {Headline: museum.Headline, Article: "<p>?!</p>", Reference: museum.Reference},
-		"ha ns sa":                             {Headline: museum.Headline, Article: museum.Article, Reference: " - "},
-		"ns":                                   {Headline: museum.Headline},
+		"rouge_l sbert ha ns overall facts quality ra sa ar": museum,
+		"rouge_l sbert ns":       {Headline: museum.Headline, Article: "<p>?!</p>", Reference: museum.Reference},
+		"ha ns facts quality sa": {Headline: museum.Headline, Article: museum.Article, Reference: " - "},
+		"ns":                     {Headline: museum.Headline},
 	} {
 		assert.ElementsMatch(t, metrics(want), present(score(t, judge, item)[0]))
 	}
@@ -120,8 +120,8 @@ func TestEverySpellingOfATextScoresTheSame(t *testing.T) {
 				Article:   "<p>Il <b>museo</b> della citt&agrave; riapre sabato,\r\ndopo due anni di lavori al tetto.</p>",
 				Reference: "<h1>Riapre il museo civico</h1>",
 			})
-		assert.Equal(t, results[0], results[1])
-		assert.Equal(t, results[0], results[2])
+		assert.Equal(t, results[0].Scores, results[1].Scores)
+		assert.Equal(t, results[0].Scores, results[2].Scores)
 	}
 }
 

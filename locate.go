@@ -46,6 +46,9 @@ type source struct {
 	isEncoder bool   // the folder holds a sentence encoder, which SBERT and HA can share
 	encoder   string // the folder of the encoder that a head reads, if any
 	tokenizer string // the folder of the tokenizer, if the model has none
+
+	// open, if set, loads the model.
+	open func(*models) (model, error)
 }
 
 // A locator turns options into folders, and fetches each model once.
@@ -74,14 +77,14 @@ func newLocator(ctx context.Context, opts Options) *locator {
 
 // locateAll returns a source for each metric that needs a model.
 func (l *locator) locateAll() (sources []source, err error) {
-	metrics := slices.DeleteFunc([]Metric{SBERT, HA, NS}, func(m Metric) bool { return !l.opts.needs(m) })
-	for _, m := range metrics { // a mistyped path should not wait for a download
-		if err := checkPath(l.opts.replacement(m)); err != nil {
-			return nil, fmt.Errorf("%s: %w", m, err)
+	needed := slices.DeleteFunc(l.opts.recipes(), func(r recipe) bool { return r.model == nil })
+	for _, r := range needed { // a mistyped path should not wait for a download
+		if err := checkPath(l.opts.replacement(r.Name)); err != nil {
+			return nil, fmt.Errorf("%s: %w", r.Name, err)
 		}
 	}
-	for _, m := range metrics {
-		s, err := l.locate(m)
+	for _, r := range needed {
+		s, err := r.model(l)
 		if err != nil {
 			return nil, err
 		}
@@ -89,6 +92,10 @@ func (l *locator) locateAll() (sources []source, err error) {
 	}
 	return sources, nil
 }
+
+func locateSBERT(l *locator) (source, error) { return l.locate(SBERT) }
+func locateHA(l *locator) (source, error)    { return l.locate(HA) }
+func locateNS(l *locator) (source, error)    { return l.locate(NS) }
 
 func (l *locator) locate(m Metric) (s source, err error) {
 	reference := l.opts.model(m)

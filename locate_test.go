@@ -63,7 +63,7 @@ func TestPaperProfileFromTheHubAndFromAModelDir(t *testing.T) {
 	serveHub(t)
 	downloaded := open(t, gattina.Options{Profile: gattina.Paper})
 	assertPyTorchScores(t, downloaded, "paper-ns")
-	assert.Regexp(t, `^metrics:1\|profile:paper\|sbert:nickprock/.*\|ha:mrinaldi/.*\|ns:mrinaldi/gattina-ns-classifier-fpt@[0-9a-f]{12}\|`, downloaded.Signature())
+	assert.Regexp(t, `^metrics:2\|profile:paper\|sbert:nickprock/.*\|ha:mrinaldi/.*\|ns:mrinaldi/gattina-ns-classifier-fpt@[0-9a-f]{12}\|`, downloaded.Signature())
 
 	opts := gattina.Options{Profile: gattina.Paper, ModelDir: t.TempDir()}
 	_, err := gattina.Open(t.Context(), opts)

@@ -69,11 +69,14 @@ func (m *models) add(s source, profile Profile) error {
 		return err
 	}
 	hash, err := model.Hash()
-	m.parts = append(m.parts, part{s.metric, fmt.Sprintf("%s@%.12s", s.name, hash), model})
+	m.parts = append(m.parts, part{s.metric.Definition(), fmt.Sprintf("%s@%.12s", s.name, hash), model})
 	return err
 }
 
 func (m *models) open(s source, profile Profile) (model, error) {
+	if s.open != nil {
+		return s.open(m)
+	}
 	opts := classifier.Options{Options: m.running, Tokenizer: s.tokenizer}
 	if s.isEncoder {
 		encoder, err := m.encoder(s.folder)

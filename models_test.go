@@ -62,7 +62,7 @@ func TestOnlyChosenMetricsAreReturned(t *testing.T) {
 func TestBuiltinHasNoSBERT(t *testing.T) {
 	offline(t)
 	judge := open(t, gattina.Options{Profile: gattina.Builtin})
-	assert.Equal(t, metrics("rouge_l ha ns ra sa ar"), judge.Metrics())
+	assert.Equal(t, metrics("rouge_l ha ns facts quality ra sa ar"), judge.Metrics())
 	assert.ElementsMatch(t, judge.Metrics(), present(score(t, judge, museum)[0]))
 	assert.Equal(t, gattina.Builtin, gattina.ProfileOf(judge.Signature()))
 }
@@ -84,7 +84,7 @@ func TestSignature(t *testing.T) {
 	}
 	weights, err := os.ReadFile(filepath.Join(tiny(t).SBERT, "model.safetensors"))
 	require.NoError(t, err)
-	want := fmt.Sprintf("metrics:1|profile:builtin+custom|sbert:folder@%.6x|engine:native|precision:accurate|words:exact", sha256.Sum256(weights))
+	want := fmt.Sprintf("metrics:2|profile:builtin+custom|sbert:folder@%.6x|engine:native|precision:accurate|words:exact", sha256.Sum256(weights))
 
 	assert.Equal(t, want, sign(func(*gattina.Options) {}))
 	assert.Equal(t, want, sign(func(o *gattina.Options) { o.Threads, o.SBERT = 3, testmodels.Copy(t, "paper-sbert") }))

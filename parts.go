@@ -10,9 +10,9 @@ import (
 
 // A part is a metric that a model computes.
 type part struct {
-	metric Metric
-	name   string // for the signature
-	model  model
+	Definition
+	name  string // for the signature
+	model model
 }
 
 type model interface {
@@ -25,9 +25,9 @@ func (p part) scoreBatch(ctx context.Context, batch []*candidate) error {
 	var worded []*candidate
 	for _, c := range batch {
 		switch {
-		case !c.canScore(p.metric):
-		case c.Headline == "":
-			c.Scores[p.metric] = 0
+		case !c.canScore(p.Definition):
+		case c.Headline == "" && p.Name != Facts:
+			c.Scores[p.Name] = 0
 		default:
 			worded = append(worded, c)
 		}
@@ -37,10 +37,10 @@ func (p part) scoreBatch(ctx context.Context, batch []*candidate) error {
 	}
 	scores, err := p.model.score(ctx, worded)
 	if err != nil {
-		return fmt.Errorf("%s: %w", p.metric, err)
+		return fmt.Errorf("%s: %w", p.Name, err)
 	}
 	for i, c := range worded {
-		c.Scores[p.metric] = scores[i]
+		c.Scores[p.Name] = scores[i]
 	}
 	return nil
 }

@@ -14,6 +14,7 @@
 package classifier
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,10 +22,55 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gattina/check"
 	"gattina/internal/head"
 	"gattina/internal/pool"
 	"gattina/sbert"
 )
+
+// A Classifier gives a headline a score from 0 to 1. It is safe for concurrent use.
+type Classifier interface {
+	// Classify returns one output for each input. An output depends on its input alone.
+	Classify(ctx context.Context, inputs []Input) ([]Output, error)
+	// Hash returns a SHA-256, in hexadecimal, of all in the model that a score depends on.
+	Hash() (string, error)
+	// Close frees the models that the classifier opened itself.
+	Close() error
+}
+
+// An Input is a headline with its article. NS reads the headline alone.
+type Input struct {
+	Headline, Article string
+	// Findings are what the rules of package check found. Only a reader of facts uses them.
+	Findings []check.Finding
+	// Language is the one in which a reader of facts words its own findings.
+	Language check.Language
+}
+
+// An Output is what a [Classifier] makes of an [Input].
+type Output struct {
+	Score float64
+	// Findings are the model's own, placed in the input's texts.
+	Findings []check.Finding
+	// Cut is set if the model read only the article's start.
+	Cut bool
+	// Err is set if this input alone could not be judged. The other fields then mean nothing.
+	Err error
+}
+
+// Classify is [Facts.Read] for a [Classifier]. The inputs of one call share a language.
+func (f *Facts) Classify(ctx context.Context, inputs []Input) ([]Output, error) {
+	claims, language := make([]Claim, len(inputs)), check.English
+	for i, in := range inputs {
+		claims[i], language = Claim{Headline: in.Headline, Article: in.Article, Findings: in.Findings}, in.Language
+	}
+	verdicts, err := f.Read(ctx, claims, language)
+	outputs := make([]Output, len(verdicts))
+	for i, v := range verdicts {
+		outputs[i] = Output{Score: v.Score, Findings: v.Findings}
+	}
+	return outputs, err
+}
 
 // An Encoder is an [sbert.Model], or a wrapper round one.
 type Encoder = head.Encoder
