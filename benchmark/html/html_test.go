@@ -33,7 +33,7 @@ func ExampleWrite() {
 		panic(err)
 	}
 	fmt.Println(strings.Count(page.String(), "<svg"), "plots")
-	// Output: 6 plots
+	// Output: 8 plots
 }
 
 // One row has no interval and nothing to be compared with, so every plot is a lone dot.

@@ -35,6 +35,7 @@ func (f *modelFlags) addChoice(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.opts.SBERT, "sbert", "", "another SBERT `model`: a folder, a hub id or id@revision")
 	cmd.Flags().StringVar(&f.opts.HA, "ha", "", "another HA `model`, named in the same way")
 	cmd.Flags().StringVar(&f.opts.NS, "ns", "", "another NS `model`, named in the same way")
+	cmd.Flags().StringVar(&f.opts.Facts, "facts", "", "another `model` to read the facts: an entailment classifier, or a folder of train facts")
 }
 
 // addMetrics adds --metrics and --stem.
