@@ -19,6 +19,14 @@ func hasMarkup(s string) bool {
 	return strings.Contains(s, "<") && realTag().MatchString(s)
 }
 
+// unwrapCDATA removes the marks round CDATA sections, which HTML would take for comments.
+func unwrapCDATA(s string) string {
+	if !strings.Contains(s, "<![CDATA[") {
+		return s
+	}
+	return strings.NewReplacer("<![CDATA[", "", "]]>", "").Replace(s)
+}
+
 // stripMarkup returns the text that a browser would show, with a line for each block.
 func stripMarkup(s string) string {
 	var out strings.Builder

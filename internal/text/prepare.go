@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -47,7 +48,7 @@ func Headline(s string) string { return settle(s, clean) }
 // reducing it to its text if it holds real markup.
 func Article(s string) string {
 	return settle(s, func(s string) string {
-		if hasMarkup(s) {
+		if s = unwrapCDATA(s); hasMarkup(s) {
 			s = stripMarkup(s)
 		}
 		return clean(s)
@@ -56,15 +57,37 @@ func Article(s string) string {
 
 // ArticleKey identifies an article and its reference, prepared or not. Keys are stored in files.
 func ArticleKey(article, reference string) string {
-	article = Article(article)
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d:%s%s", len(article), article, Article(reference)))
+	return key(Article(article), Article(reference))
+}
+
+// PairKey is like [ArticleKey], but the same for texts that differ only in the
+// style of their quotes, dashes and spaces. It is never stored.
+func PairKey(article, reference string) string {
+	retype := func(s string) string {
+		return strings.Join(strings.Fields(typewriter().Replace(Article(s))), "")
+	}
+	return key(retype(article), retype(reference))
+}
+
+// typewriter undoes what a word processor does to typed text.
+var typewriter = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "″", `"`,
+		"‘", "'", "’", "'", "‚", "'", "ʼ", "'", "′", "'", "´", "'", "`", "'",
+		"‐", "-", "‑", "-", "–", "-", "—", "-", "−", "-", "--", "-", "…", "...")
+})
+
+func key(article, reference string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d:%s%s", len(article), article, reference))
 	return hex.EncodeToString(sum[:16])
 }
 
+// maxPasses keeps the time of [settle] linear. Real feeds escape their text two or three times.
+const maxPasses = 8
+
 // settle repeats step until nothing changes, since one step can uncover work
-// for the next: feeds escape their HTML. The bound keeps the time linear.
+// for the next: feeds escape their HTML.
 func settle(s string, step func(string) string) string {
-	for range 8 {
+	for range maxPasses {
 		next := step(s)
 		if next == s {
 			break

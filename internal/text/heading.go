@@ -1,0 +1,68 @@
+package text
+
+import (
+	"slices"
+	"strings"
+)
+
+// WithoutHeading blanks the lines of a prepared article that merely repeat one
+// of headlines, since a headline is no evidence for itself. Each byte of such
+// a line becomes a space, so byte offsets into the article still hold.
+//
+// A line that ends in a full stop is a sentence of the story, and stays, unless
+// it is the first of several.
+func WithoutHeading(article string, headlines ...string) string {
+	var wanted [][]string
+	longest := 0
+	for _, headline := range headlines {
+		if words := Words(Headline(headline)); len(words) > 0 {
+			wanted, longest = append(wanted, words), max(longest, len(headline))
+		}
+	}
+	var blanked []byte
+	at := 0
+	for line := range strings.Lines(article) {
+		line, start := strings.TrimSuffix(line, "\n"), at
+		at += len(line) + 1
+		sentence := strings.HasSuffix(strings.TrimSpace(line), ".") && (start > 0 || at > len(article))
+		if sentence || len(line) > 2*longest+maxSiteName || !repeats(line, wanted) {
+			continue
+		}
+		if blanked == nil {
+			blanked = []byte(article)
+		}
+		copy(blanked[start:], strings.Repeat(" ", len(line)))
+	}
+	if blanked == nil {
+		return article
+	}
+	return string(blanked)
+}
+
+// maxSiteName is the room, in bytes, for a name such as "Il Resto del Carlino - Cronaca di Bologna".
+const maxSiteName = 60
+
+// repeats reports whether line has just the words of one of headlines, apart
+// from a label before them or a site's name after them.
+func repeats(line string, headlines [][]string) bool {
+	words := Words(line)
+	if len(words) > 1 && (words[0] == "titolo" || words[0] == "title") && strings.Contains(line, ":") {
+		line = line[strings.Index(line, ":")+1:]
+	}
+	forms := [][]string{words, Words(line), Words(WithoutSiteName(line))}
+	return slices.ContainsFunc(headlines, func(headline []string) bool {
+		return slices.ContainsFunc(forms, func(form []string) bool { return slices.Equal(form, headline) })
+	})
+}
+
+// WithoutSiteName cuts the last part from a page's title, as in "Riapre il museo | L'Eco".
+func WithoutSiteName(title string) string {
+	cut := -1
+	for _, separator := range []string{" | ", " - ", " – ", " — ", " · ", " » "} {
+		cut = max(cut, strings.LastIndex(title, separator))
+	}
+	if cut <= 0 || len(title)-cut > maxSiteName {
+		return title
+	}
+	return title[:cut]
+}
