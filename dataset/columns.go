@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -24,17 +25,64 @@ const (
 	Error     Role = "error"
 )
 
-var roles = []Role{ID, Model, Source, Text, Title, Candidate, Error}
+// The roles of [Row.Extras] and [Row.Author]. Several columns may have one, and they keep their own names.
+const (
+	Kicker     Role = "kicker"
+	Standfirst Role = "standfirst"
+	SEOTitle   Role = "seo_title"
+	Push       Role = "push"
+	Author     Role = "author"
+)
+
+var (
+	roles      = []Role{ID, Model, Source, Text, Title, Candidate, Error}
+	extraRoles = []Role{Kicker, Standfirst, SEOTitle, Push, Author}
+)
+
+// summaryOnly is the column that keeps [Row.SummaryOnly].
+const summaryOnly = "summary_only"
 
 // resultColumns are the columns that we add to a row.
 var resultColumns = []string{"format", "article_key", "judged", "scores", "notes", "signature", "findings"}
 
 // ParseRole returns the role that a column of this name has, such as Text for "testo".
 func ParseRole(name string) (Role, error) {
-	if role := usualRole(fold(name)); role != "" {
+	if role := knownRole(fold(name)); role != "" {
 		return role, nil
 	}
-	return "", fmt.Errorf("unknown role %q; the roles are %v", name, roles)
+	return "", unknownRole(name)
+}
+
+func unknownRole(name string) error {
+	return fmt.Errorf("unknown role %q; the roles are %v", name, slices.Concat(roles, extraRoles))
+}
+
+// knownRole returns the role that a folded column name can have, or "".
+func knownRole(name string) Role { return cmp.Or(usualRole(name), spareRole(name), extraRole(name)) }
+
+// spareRole is for the names that hold the article only where no column has one of its usual names.
+func spareRole(name string) Role {
+	if name == "content" || name == "contenuto" || name == "corpo" {
+		return Text
+	}
+	return ""
+}
+
+// extraRole ignores a final number, which tells repeated columns apart: "push_2", or "push.1" from pandas.
+func extraRole(name string) Role {
+	switch name = strings.TrimRight(name, "0123456789_. "); name {
+	case "kicker", "occhiello":
+		return Kicker
+	case "standfirst", "sommario", "catenaccio", "sottotitolo", "subtitle", "excerpt":
+		return Standfirst
+	case "seo_title", "seo title":
+		return SEOTitle
+	case "push":
+		return Push
+	case "author", "autore", "firma":
+		return Author
+	}
+	return ""
 }
 
 // usualRole returns the role of a folded column name, or "". That of "headline" depends on the file.
@@ -61,6 +109,7 @@ type layout struct {
 	names   []string // as in the file
 	renamed []string // as in Row.Fields
 	places  map[Role]place
+	extras  []extraPlace
 	unused  []string
 	ours    bool // we wrote the row
 }
@@ -69,6 +118,13 @@ type layout struct {
 type place struct {
 	column int
 	path   []string
+}
+
+type extraPlace struct {
+	place
+	role   Role
+	chosen bool   // by the user
+	name   string // as in Row.Fields
 }
 
 func (l *layout) has(role Role) bool {
@@ -89,27 +145,34 @@ func newLayout(fields Fields, chosen map[Role]string, ours, titled bool) (*layou
 		l.names, folded[i] = append(l.names, field.Name), fold(field.Name)
 	}
 	taken := map[int]bool{}
-	for role, name := range chosen {
-		if p, ok := locate(folded, name); ok {
-			l.places[role] = p
-			taken[p.column] = taken[p.column] || p.path == nil
+	byUser := map[Role]bool{}
+	for _, role := range slices.Concat(roles, extraRoles) {
+		names, ok := chosen[role]
+		// In our own rows a chosen column has its role's name by now.
+		byUser[role] = ok && (!ours || names == "")
+		for _, p := range locateAll(folded, role, names) {
+			byUser[role], taken[p.column] = true, taken[p.column] || p.path == nil
+			if slices.Contains(roles, role) {
+				l.places[role] = p
+			} else {
+				l.extras = append(l.extras, extraPlace{place: p, role: role, chosen: true})
+			}
 		}
 	}
-	byUser := make(map[Role]bool, len(chosen))
-	for role, name := range chosen {
-		// In our own rows the column has its role's name by now.
-		byUser[role] = l.has(role) || !ours || name == ""
+	headlineRole := func(name string) Role {
+		switch {
+		case name != "headline":
+			return ""
+		case titled || l.has(Title) && folded[l.places[Title].column] != name:
+			return Candidate
+		}
+		return Title
 	}
-	for _, headlines := range []bool{false, true} { // "headline" takes the role that is left
+	for _, roleOf := range []func(string) Role{usualRole, headlineRole, spareRole} { // each takes the roles that are left
+		byUser[Text] = byUser[Text] || l.has(Text)
 		for i, name := range folded {
-			role := usualRole(name)
-			if name == "headline" {
-				role = Title
-				if titled || l.has(Title) && folded[l.places[Title].column] != name {
-					role = Candidate
-				}
-			}
-			if role == "" || taken[i] || byUser[role] || headlines != (name == "headline") {
+			role := roleOf(name)
+			if role == "" || taken[i] || byUser[role] {
 				continue
 			}
 			if l.has(role) {
@@ -118,6 +181,11 @@ func newLayout(fields Fields, chosen map[Role]string, ours, titled bool) (*layou
 					first, l.names[i], role, role, strings.TrimSpace(first))
 			}
 			l.places[role] = place{column: i}
+		}
+	}
+	for i, name := range folded {
+		if role := extraRole(name); role != "" && !taken[i] && !byUser[role] {
+			l.extras = append(l.extras, extraPlace{place: place{column: i}, role: role})
 		}
 	}
 	l.rename(folded)
@@ -129,6 +197,13 @@ func newLayout(fields Fields, chosen map[Role]string, ours, titled bool) (*layou
 func (l *layout) rename(folded []string) {
 	l.renamed = make([]string, len(l.names))
 	used := map[int]bool{}
+	seen := map[string]int{}
+	unique := func(name string) string {
+		if seen[name]++; seen[name] > 1 {
+			return fmt.Sprintf("%s_%d", name, seen[name])
+		}
+		return name
+	}
 	for _, role := range roles {
 		if p, ok := l.places[role]; ok {
 			used[p.column] = true
@@ -137,26 +212,49 @@ func (l *layout) rename(folded []string) {
 			}
 		}
 	}
-	seen := map[string]int{}
+	for i := range l.extras {
+		e := &l.extras[i]
+		if used[e.column], e.name = true, l.names[e.column]; e.chosen {
+			e.name = string(e.role)
+		}
+		if e.name = unique(e.name); e.path == nil && l.renamed[e.column] == "" {
+			l.renamed[e.column] = e.name
+		}
+	}
 	for i, name := range l.names {
 		if l.renamed[i] != "" {
 			continue
 		}
 		result := slices.Contains(resultColumns, folded[i])
-		if !used[i] && name != "" && (!result || !l.ours) {
+		if !used[i] && name != "" && name != summaryOnly && (!result || !l.ours) {
 			l.unused = append(l.unused, name)
 		}
 		switch {
 		case result && l.ours:
 			name = folded[i]
-		case result || folded[i] == "headline" || usualRole(folded[i]) != "":
+		case result || folded[i] == "headline" || usualRole(folded[i]) != "" || extraRole(folded[i]) != "":
 			name = "input_" + folded[i]
 		}
-		if seen[name]++; seen[name] > 1 {
-			name = fmt.Sprintf("%s_%d", name, seen[name])
-		}
-		l.renamed[i] = name
+		l.renamed[i] = unique(name)
 	}
+}
+
+// locateAll finds the columns that the user chose for a role: none unless all
+// are there. The roles of Extras may have several, with commas between.
+func locateAll(folded []string, role Role, names string) (places []place) {
+	if p, ok := locate(folded, names); ok {
+		return []place{p}
+	}
+	if slices.Contains(extraRoles, role) {
+		for name := range strings.SplitSeq(names, ",") {
+			p, ok := locate(folded, name)
+			if !ok {
+				return nil
+			}
+			places = append(places, p)
+		}
+	}
+	return places
 }
 
 // locate finds a column by its name, or by a path such as "filtered_resps.0".

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -137,12 +138,11 @@ func (f *file) checkColumns(first []Record) error {
 	line, names := first[0].Line, first[0].Fields.names()
 	for _, role := range slices.Sorted(maps.Keys(f.opts.Columns)) {
 		name := f.opts.Columns[role]
-		if !slices.Contains(roles, role) {
-			return fmt.Errorf("unknown role %q; the roles are %v", role, roles)
+		if !slices.Contains(roles, role) && !slices.Contains(extraRoles, role) {
+			return unknownRole(string(role))
 		}
 		present := slices.ContainsFunc(first, func(r Record) bool {
-			_, ok := locate(foldAll(r.Fields.names()), name)
-			return ok
+			return locateAll(foldAll(r.Fields.names()), role, name) != nil
 		})
 		// Among several files, the option is meant for those that are not ours.
 		if name != "" && !present && (f.alone || !f.layout.ours) {
@@ -232,7 +232,37 @@ func (f *file) row(record Record) (Row, error) {
 	case "", "false", "0", "na", "null": // how other programs write that there was none
 		row.Error = ""
 	}
-	return row, text.CheckLimits(row.Candidate, row.Text, row.Title)
+	row.SummaryOnly = strings.EqualFold(record.Fields.Text(summaryOnly), "true")
+	return row, cmp.Or(l.addExtras(&row, record.Fields), text.CheckLimits(row.Candidate, row.Text, row.Title))
+}
+
+// addExtras fills in a row's Extras and Author.
+func (l *layout) addExtras(row *Row, fields Fields) error {
+	for _, e := range l.extras {
+		value, err := e.follow(fields)
+		if err != nil {
+			return err
+		}
+		if l.renamed[e.column] != e.name {
+			row.Fields = append(row.Fields, Field{e.name, value})
+		}
+		s := asText(value)
+		switch {
+		case strings.TrimSpace(s) == "", !isText(value) && e.role != Author: // "push": true is a setting
+		case e.role == Author:
+			row.Author = cmp.Or(row.Author, strings.TrimSpace(s))
+		case len(s) > text.MaxHeadline:
+			return fmt.Errorf("the column %.40q has %d bytes, over the limit of 64 KiB", e.name, len(s))
+		default:
+			row.Extras = append(row.Extras, Extra{e.role, e.name, s})
+		}
+	}
+	return nil
+}
+
+func isText(value any) bool {
+	_, ok := value.(string)
+	return ok
 }
 
 // label decides whose headline the row holds, and fills in its id and model.

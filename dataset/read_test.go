@@ -127,7 +127,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                 "stdin: the file has no rows",
 		"title,text\n":                     "stdin: the file has no rows",
-		"nome,corpo\na,b\n":                `stdin:2: no headline column (found "nome", "corpo"); name it with --column candidate=NAME`,
+		"nome,pezzo\na,b\n":                `stdin:2: no headline column (found "nome", "pezzo"); name it with --column candidate=NAME`,
 		"Ieri, a Roma, pioveva.\nOggi no.": "stdin:2: no headline column",
 		"title\ttext\na\t\"b \"\"c\"\" d":  "stdin:2: broken quotes",
 		`{"title":{"0":"a","1":"b"}}`:      `orient="records"`,
@@ -162,8 +162,8 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		_, err := readString(Options{}, content)
 		assert.ErrorContains(t, err, want, "%.60q", content)
 	}
-	_, err := readString(Options{Need: []Role{Text}}, "titolo,corpo\na,b\n")
-	assert.EqualError(t, err, `stdin:2: no article column (found "titolo", "corpo"); name it with --column text=NAME`)
+	_, err := readString(Options{Need: []Role{Text}}, "titolo,pezzo\na,b\n")
+	assert.EqualError(t, err, `stdin:2: no article column (found "titolo", "pezzo"); name it with --column text=NAME`)
 	_, err = ReadAll(Options{}, "missing.csv")
 	assert.ErrorIs(t, err, os.ErrNotExist)
 	_, err = ReadAll(Options{}, t.TempDir())
@@ -280,4 +280,25 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestExtras(t *testing.T) {
+	rows := mustRead(t, Options{}, "Occhiello;Titolo;Sommario;catenaccio;push;push;Autore;Corpo\nCultura;t;Uno. Due.;;a;b;Rossi;c\n")
+	want := []Extra{{Kicker, "Occhiello", "Cultura"}, {Standfirst, "Sommario", "Uno. Due."}, {Push, "push", "a"}, {Push, "push_2", "b"}}
+	assert.Equal(t, want, rows[0].Extras)
+	assert.Equal(t, []string{"Rossi", "c"}, []string{rows[0].Author, rows[0].Text})
+	assert.Empty(t, rows[0].Unused)
+	assert.Equal(t, want, mustRead(t, Options{}, written(t, "csv", rows[0].Input()))[0].Extras)
+
+	opts := Options{Columns: map[Role]string{Standfirst: "lead,seo.text", Kicker: ""}}
+	row := mustRead(t, opts, `{"title":"t","lead":"a","seo":{"text":"b"},"kicker":"k","excerpt":"e","push":true}`)[0]
+	want = []Extra{{Standfirst, "standfirst", "a"}, {Standfirst, "standfirst_2", "b"}}
+	assert.Equal(t, want, row.Extras)
+	assert.Equal(t, want, mustRead(t, Options{}, written(t, "jsonl", row.Input()))[0].Extras)
+}
+
+func TestContentYieldsToTheUsualNames(t *testing.T) {
+	row := mustRead(t, Options{}, "title,content,body\nt,video,b\n")[0]
+	assert.Equal(t, "b", row.Text)
+	assert.Equal(t, "video", row.Fields.Text("content"))
 }

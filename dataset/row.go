@@ -29,6 +29,12 @@ type Row struct {
 	Error string
 	// Human is set in the rows of a file with no candidates, whose titles are judged instead.
 	Human bool
+	// Author is who wrote the story, if the file says.
+	Author string
+	// Extras are the texts that are published beside the headline, in the order of their columns. None is blank.
+	Extras []Extra
+	// SummaryOnly says that Text is a feed's summary, and not the whole story.
+	SummaryOnly bool
 
 	// Fields holds every column in order, those with a role under the role's name.
 	Fields Fields
@@ -37,6 +43,14 @@ type Row struct {
 	// File and Line say where the row starts.
 	File string
 	Line int
+}
+
+// An Extra is a kicker, a standfirst, an SEO title or the text of a push notification.
+type Extra struct {
+	Role Role
+	// Column is its name in the row's Fields.
+	Column string
+	Text   string
 }
 
 // Headline returns the headline under test.
@@ -60,6 +74,9 @@ func (r Row) Failed() bool { return r.Error != "" }
 
 // Key identifies the row's article, whatever its id, file or candidate: it is the article_key column.
 func (r Row) Key() string { return text.ArticleKey(r.Text, r.Title) }
+
+// PairKey is like Key, but also the same for an article that was retyped with other quotes, dashes or spaces.
+func (r Row) PairKey() string { return text.PairKey(r.Text, r.Title) }
 
 // Where returns the row's place as "file:line", for messages.
 func (r Row) Where() string { return where(r.File, r.Line) }

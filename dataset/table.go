@@ -43,7 +43,7 @@ func (s *headerSearch) consider(cells []string) bool {
 		if len(cell) > 200 {
 			continue
 		}
-		if name := fold(cell); usualRole(name) != "" || name == "headline" || slices.Contains(s.chosen, name) {
+		if name := fold(cell); knownRole(name) != "" || name == "headline" || slices.Contains(s.chosen, name) {
 			names++
 		}
 	}

@@ -114,7 +114,7 @@ func TestScoreRefusals(t *testing.T) {
 	refuse(t, "--article takes a file", "score", "--headline", "a", "--article", "Ieri a Roma")
 	refuse(t, "choose one of table, jsonl, csv", "score", input, "--format", "xml")
 	refuse(t, "luck", "score", input, "--metrics", "luck")
-	refuse(t, "unknown role", "score", input, "--column", "corpo=text")
+	refuse(t, "unknown role", "score", input, "--column", "pezzo=text")
 	refuse(t, "unknown command", "scroe")
 	refuse(t, "tiny", "pull", "tiny")
 }
