@@ -42,9 +42,9 @@ type Format struct {
 	numbers numbers
 	width   int // columns in a panel
 	step    int // vectors are padded to a multiple of this many words
-	// multiply sets out to a times the panels b, plus bias. Meanwhile it
-	// prefetches the next panel, ahead bytes for each word of each tile.
-	multiply   func(out Matrix, a, b packed, bias []float32, ahead int)
+	// multiply sets out to a times the panels b, plus addend, which may be out itself.
+	// Meanwhile it prefetches the next panel, ahead bytes for each word of each tile.
+	multiply   func(out Matrix, a, b packed, addend Matrix, ahead int)
 	tileRows   int
 	crossTerms func(x packed) // for pairedInt16s
 	rows       *rowKernels
@@ -74,8 +74,8 @@ func (f *Format) words(n int) int { return roundUp(f.filled(n), f.step) }
 // Rows is the left side of a product. Its zero value is ready to use, and its memory is reused.
 type Rows struct {
 	packed
-	memory, rotated Matrix
-	sums            []float32
+	memory, rotated, padded Matrix
+	sums                    []float32
 }
 
 // Pack sets r to the activations x, which must not change while r is in use.

@@ -25,14 +25,18 @@ type Set struct {
 // rowKernels are the kernels other than multiplication.
 type rowKernels struct {
 	width           int // they take rows whose length is a multiple of this
-	gelu            func(x Matrix)
+	gelu            func(dst, x Matrix)
 	exp             func(x Matrix, sums []float32, factor float32)
-	addNorm         func(x, y Matrix, gain, shift []float32, epsilon float32)
+	addNorm         func(dst, x, y Matrix, gain, shift []float32, epsilon float32)
 	quantize16      func(dst packed, x Matrix, limit float32)
 	quantizeColumns func(dst packed, x Matrix)           // as wide as a panel
 	rotate          func(dst, x Matrix, signs []float32) // whole blocks
 	quantize8       func(dst packed, x Matrix)
 	transpose       func(dst, x Matrix) // sides are multiples of transposeBlock
+
+	geluBack    func(grad, x Matrix)
+	softmaxBack func(grad, x Matrix, sums []float32, factor float32)
+	normBack    func(grad, x Matrix, gain []float32, epsilon float32)
 }
 
 const transposeBlock = 4
@@ -82,13 +86,19 @@ func (s *Set) Attention(tokens int) *Format {
 	return &s.longAttention
 }
 
-// GELU replaces each x with x·Φ(x).
-func (s *Set) GELU(x Matrix) { s.rows.forLength(x.Cols).gelu(x) }
+// Columns returns the fastest format that [Panels.PackColumns] takes.
+func (s *Set) Columns() *Format { return &s.longAttention }
 
-// AddNorm replaces each row of x with the layer norm of x + y.
-func (s *Set) AddNorm(x, y Matrix, gain, shift []float32, epsilon float32) {
-	s.rows.forLength(x.Cols).addNorm(x, y.view(0, x.Rows, 0, x.Cols), gain[:x.Cols], shift[:x.Cols], epsilon)
+// GELU sets dst, which may be x, to x·Φ(x).
+func (s *Set) GELU(dst, x Matrix) { s.rows.forLength(x.Cols).gelu(dst.like(x), x) }
+
+// AddNorm adds y to x, and sets dst, which may be y, to the layer norm of each row of the sum.
+func (s *Set) AddNorm(dst, x, y Matrix, gain, shift []float32, epsilon float32) {
+	s.rows.forLength(x.Cols).addNorm(dst.like(x), x, y.like(x), gain[:x.Cols], shift[:x.Cols], epsilon)
 }
+
+// Transpose sets dst[c][r] to x[r][c].
+func (s *Set) Transpose(dst, x Matrix) { s.rows.transposeAny(dst, x) }
 
 // transposeAny sets dst[c][r] to x[r][c], for any size.
 func (k *rowKernels) transposeAny(dst, x Matrix) {

@@ -105,6 +105,29 @@ func TestMultiplyAgreesWithTwinAndArithmetic(t *testing.T) {
 	})
 }
 
+func TestAccumulateAddsToWhatIsThere(t *testing.T) {
+	eachFormat(t, func(t *testing.T, f *Format) {
+		for _, cols := range []int{7, 64} {
+			x, w := random(1, 19, 32, 1), random(2, cols, 32, 0.2)
+			got, want, alone := random(3, 19, cols, 1), random(3, 19, cols, 1), random(3, 19, cols, 1)
+			var a Rows
+			var b Panels
+			b.Reset(f, cols, w.Cols, nil)
+			a.PackWeights(f, w.Matrix)
+			b.Set(0, &a)
+			a.Pack(f, x.Matrix)
+			f.Multiply(alone.Matrix, &a, &b, 0)
+			f.Accumulate(got.Matrix, &a, &b, 0)
+			for r := range want.Rows {
+				for c, v := range alone.Row(r) {
+					want.Row(r)[c] += v
+				}
+			}
+			requireClose(t, want, got, 1e-5)
+		}
+	})
+}
+
 func TestMultiplyDoesNotOverflowAtTheExtremes(t *testing.T) {
 	const depth = 768 + rotationBlock/2 // not whole blocks, so that the extremes reach the kernel
 	patterns := []func(i int) float32{
@@ -157,8 +180,18 @@ func TestRowKernelsAgreeWithTwins(t *testing.T) {
 			}
 			y := random(2, 7, cols, 1)
 			for _, spread := range []float64{0, 0.01, 3, 1e4} {
-				compare(spread, 2e-6, func(k *rowKernels, x Matrix) { k.gelu(x) })
-				compare(spread, 2e-5, func(k *rowKernels, x Matrix) { k.addNorm(x, y.Matrix, y.Row(5), y.Row(6), 1e-5) })
+				compare(spread, 2e-6, func(k *rowKernels, x Matrix) { k.gelu(x, x) })
+				compare(spread, 2e-5, func(k *rowKernels, x Matrix) {
+					k.addNorm(x, random(3, 5, cols, 1).Matrix, x, y.Row(5), y.Row(6), 1e-5)
+				})
+				compare(1, 2e-4, func(k *rowKernels, grad Matrix) { k.geluBack(grad, random(3, 5, cols, spread).Matrix) })
+				compare(1, 1e-3, func(k *rowKernels, grad Matrix) { k.normBack(grad, random(3, 5, cols, spread).Matrix, y.Row(5), 1e-3) })
+				compare(1, 1e-5, func(k *rowKernels, grad Matrix) {
+					x, sums := random(3, 5, cols, spread), make([]float32, 5)
+					k.exp(x.Matrix, sums, 0.7)
+					k.softmaxBack(grad, x.Matrix, sums, 0.5)
+					grad.Row(4)[0] += x.Row(4)[0]
+				})
 				compare(spread, 1e-5, func(k *rowKernels, x Matrix) {
 					sums := make([]float32, x.Rows)
 					k.exp(x, sums, 0.7)
@@ -251,8 +284,8 @@ func TestTheFastestSetPassesItsCheckAndAWrongKernelDoesNot(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f *Format) {
 		require.False(t, f.broken())
 		wrong := *f
-		wrong.multiply = func(out Matrix, a, b packed, bias []float32, ahead int) {
-			f.multiply(out, a, b, bias, ahead)
+		wrong.multiply = func(out Matrix, a, b packed, addend Matrix, ahead int) {
+			f.multiply(out, a, b, addend, ahead)
 			out.Row(1)[2]++
 		}
 		require.True(t, wrong.broken())

@@ -5,13 +5,13 @@
 package kernel
 
 //go:noescape
-func geluAVX2(x Matrix)
+func geluAVX2(dst, x Matrix)
 
 //go:noescape
 func expAVX2(x Matrix, sums []float32, factor float32)
 
 //go:noescape
-func addNormAVX2(x, y Matrix, gain, shift []float32, epsilon float32)
+func addNormAVX2(dst, x, y Matrix, gain, shift []float32, epsilon float32)
 
 //go:noescape
 func quantize16AVX2(dst packed, x Matrix, limit float32)
@@ -28,6 +28,15 @@ func quantize8AVX2(dst packed, x Matrix)
 //go:noescape
 func transposeAVX2(dst, x Matrix)
 
+//go:noescape
+func geluBackAVX2(grad, x Matrix)
+
+//go:noescape
+func softmaxBackAVX2(grad, x Matrix, sums []float32, factor float32)
+
+//go:noescape
+func normBackAVX2(grad, x Matrix, gain []float32, epsilon float32)
+
 var rowsAVX2 = rowKernels{
 	width:           16,
 	gelu:            geluAVX2,
@@ -38,41 +47,44 @@ var rowsAVX2 = rowKernels{
 	rotate:          rotateAVX2,
 	quantize8:       quantize8AVX2,
 	transpose:       transposeAVX2,
+	geluBack:        geluBackAVX2,
+	softmaxBack:     softmaxBackAVX2,
+	normBack:        normBackAVX2,
 }
 
 //go:noescape
-func multiplyFloat32AVX2(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyFloat32AVX2(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var float32AVX2 = Format{numbers: float32s, width: 16, step: 2, tileRows: 6, multiply: multiplyFloat32AVX2}
 
 //go:noescape
-func multiplyInt16AVX2(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt16AVX2(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int16AVX2 = Format{numbers: int16s, width: 16, step: 2, tileRows: 6, multiply: multiplyInt16AVX2}
 
 //go:noescape
-func multiplyInt8AVX2(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt8AVX2(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int8AVX2 = Format{numbers: narrowInt8s, width: 16, step: 2, tileRows: 6, multiply: multiplyInt8AVX2}
 
 //go:noescape
-func multiplyInt16AVX2VNNI(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt16AVX2VNNI(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int16AVX2VNNI = Format{numbers: int16s, width: 16, step: 2, tileRows: 6, multiply: multiplyInt16AVX2VNNI}
 
 //go:noescape
-func multiplyInt8AVX2VNNI(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt8AVX2VNNI(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int8AVX2VNNI = Format{numbers: int8s, width: 16, step: 2, tileRows: 6, multiply: multiplyInt8AVX2VNNI}
 
 //go:noescape
-func geluAVX512(x Matrix)
+func geluAVX512(dst, x Matrix)
 
 //go:noescape
 func expAVX512(x Matrix, sums []float32, factor float32)
 
 //go:noescape
-func addNormAVX512(x, y Matrix, gain, shift []float32, epsilon float32)
+func addNormAVX512(dst, x, y Matrix, gain, shift []float32, epsilon float32)
 
 //go:noescape
 func quantize16AVX512(dst packed, x Matrix, limit float32)
@@ -89,6 +101,15 @@ func quantize8AVX512(dst packed, x Matrix)
 //go:noescape
 func transposeAVX512(dst, x Matrix)
 
+//go:noescape
+func geluBackAVX512(grad, x Matrix)
+
+//go:noescape
+func softmaxBackAVX512(grad, x Matrix, sums []float32, factor float32)
+
+//go:noescape
+func normBackAVX512(grad, x Matrix, gain []float32, epsilon float32)
+
 var rowsAVX512 = rowKernels{
 	width:           32,
 	gelu:            geluAVX512,
@@ -99,35 +120,38 @@ var rowsAVX512 = rowKernels{
 	rotate:          rotateAVX512,
 	quantize8:       quantize8AVX512,
 	transpose:       transposeAVX512,
+	geluBack:        geluBackAVX512,
+	softmaxBack:     softmaxBackAVX512,
+	normBack:        normBackAVX512,
 }
 
 //go:noescape
-func multiplyFloat32AVX512(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyFloat32AVX512(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var float32AVX512 = Format{numbers: float32s, width: 32, step: 2, tileRows: 8, multiply: multiplyFloat32AVX512}
 
 //go:noescape
-func multiplyInt16AVX512(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt16AVX512(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int16AVX512 = Format{numbers: int16s, width: 32, step: 2, tileRows: 8, multiply: multiplyInt16AVX512}
 
 //go:noescape
-func multiplyInt8AVX512(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt8AVX512(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int8AVX512 = Format{numbers: narrowInt8s, width: 32, step: 2, tileRows: 8, multiply: multiplyInt8AVX512}
 
 //go:noescape
-func multiplyInt16AVX512VNNI(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt16AVX512VNNI(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int16AVX512VNNI = Format{numbers: int16s, width: 32, step: 2, tileRows: 8, multiply: multiplyInt16AVX512VNNI}
 
 //go:noescape
-func multiplyInt8AVX512VNNI(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt8AVX512VNNI(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int8AVX512VNNI = Format{numbers: int8s, width: 32, step: 2, tileRows: 8, multiply: multiplyInt8AVX512VNNI}
 
 //go:noescape
-func multiplyPairedAVX512VNNI(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyPairedAVX512VNNI(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var pairedAVX512VNNI = Format{numbers: pairedInt16s, width: 32, step: 3, tileRows: 8, multiply: multiplyPairedAVX512VNNI}
 

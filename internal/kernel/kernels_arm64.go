@@ -5,13 +5,13 @@
 package kernel
 
 //go:noescape
-func geluNEON(x Matrix)
+func geluNEON(dst, x Matrix)
 
 //go:noescape
 func expNEON(x Matrix, sums []float32, factor float32)
 
 //go:noescape
-func addNormNEON(x, y Matrix, gain, shift []float32, epsilon float32)
+func addNormNEON(dst, x, y Matrix, gain, shift []float32, epsilon float32)
 
 //go:noescape
 func quantize16NEON(dst packed, x Matrix, limit float32)
@@ -28,6 +28,15 @@ func quantize8NEON(dst packed, x Matrix)
 //go:noescape
 func transposeNEON(dst, x Matrix)
 
+//go:noescape
+func geluBackNEON(grad, x Matrix)
+
+//go:noescape
+func softmaxBackNEON(grad, x Matrix, sums []float32, factor float32)
+
+//go:noescape
+func normBackNEON(grad, x Matrix, gain []float32, epsilon float32)
+
 var rowsNEON = rowKernels{
 	width:           8,
 	gelu:            geluNEON,
@@ -38,14 +47,17 @@ var rowsNEON = rowKernels{
 	rotate:          rotateNEON,
 	quantize8:       quantize8NEON,
 	transpose:       transposeNEON,
+	geluBack:        geluBackNEON,
+	softmaxBack:     softmaxBackNEON,
+	normBack:        normBackNEON,
 }
 
 //go:noescape
-func multiplyFloat32NEON(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyFloat32NEON(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var float32NEON = Format{numbers: float32s, width: 8, step: 4, tileRows: 8, multiply: multiplyFloat32NEON}
 
 //go:noescape
-func multiplyInt8NEON(out Matrix, a, b packed, bias []float32, ahead int)
+func multiplyInt8NEON(out Matrix, a, b packed, addend Matrix, ahead int)
 
 var int8NEON = Format{numbers: int8s, width: 8, step: 4, tileRows: 8, multiply: multiplyInt8NEON}

@@ -26,6 +26,11 @@ func (m *Matrix) Resize(rows, cols int) {
 	*m = Matrix{resize(m.Data, rows*stride), rows, cols, stride}
 }
 
+// Dense returns a view of the first rows × cols values, with no gap between rows.
+func Dense(values []float32, rows, cols int) Matrix {
+	return Matrix{values[:rows*cols], rows, cols, cols}
+}
+
 // Row returns row r.
 func (m Matrix) Row(r int) []float32 { return m.Data[r*m.Stride:][:m.Cols] }
 
@@ -34,6 +39,23 @@ func (m Matrix) RowRange(first, n int) Matrix { return m.view(first, n, 0, m.Col
 
 // ColRange returns a view of n columns.
 func (m Matrix) ColRange(first, n int) Matrix { return m.view(0, m.Rows, first, n) }
+
+// CopyFrom fills m from the top left of x.
+func (m Matrix) CopyFrom(x Matrix) {
+	for r := range m.Rows {
+		copy(m.Row(r), x.Row(r))
+	}
+}
+
+// Clear fills m with zeros.
+func (m Matrix) Clear() {
+	for r := range m.Rows {
+		clear(m.Row(r))
+	}
+}
+
+// like checks that m is no smaller than x.
+func (m Matrix) like(x Matrix) Matrix { return m.view(0, x.Rows, 0, x.Cols) }
 
 // view checks the bounds on which the assembly relies. A view is never empty.
 func (m Matrix) view(row, rows, col, cols int) Matrix {

@@ -75,20 +75,29 @@ func (p *Panels) panels(first, cols int) packed {
 
 // Multiply sets out to a times out.Cols columns of b, plus their bias. The first one starts a panel.
 func (f *Format) Multiply(out Matrix, a *Rows, b *Panels, first int) {
+	cols := roundUp(out.Cols, f.width)
+	f.multiplyAdd(out, a, b, first, Matrix{Data: b.Bias[first:][:cols], Rows: out.Rows, Cols: cols}) // the same row again and again
+}
+
+// Accumulate is Multiply, but adds the product to out, and leaves out the bias.
+func (f *Format) Accumulate(out Matrix, a *Rows, b *Panels, first int) {
+	f.multiplyAdd(out, a, b, first, out)
+}
+
+func (f *Format) multiplyAdd(out Matrix, a *Rows, b *Panels, first int, addend Matrix) {
 	if out.Rows != a.words.Rows || a.words.Cols != b.depth {
 		panic("kernel: shapes do not match")
 	}
 	// The tiles of one panel share the work of prefetching the next.
 	ahead := ceilDiv(4*f.width, ceilDiv(out.Rows, max(f.tileRows, 1)))
-	cols, whole := roundUp(out.Cols, f.width), out
-	if cols > out.Cols { // the kernel cannot stop inside a panel; only unusual shapes get here
-		whole = Matrix{}
-		whole.Resize(out.Rows, cols)
+	cols := roundUp(out.Cols, f.width)
+	if cols == out.Cols {
+		f.multiply(out, a.packed, b.panels(first, cols), addend, ahead)
+		return
 	}
-	f.multiply(whole, a.packed, b.panels(first, cols), b.Bias[first:][:cols], ahead)
-	if cols > out.Cols {
-		for r := range out.Rows {
-			copy(out.Row(r), whole.Row(r))
-		}
-	}
+	whole := &a.padded // the kernel cannot stop inside a panel
+	whole.Resize(out.Rows, cols)
+	whole.ColRange(0, out.Cols).CopyFrom(addend)
+	f.multiply(*whole, a.packed, b.panels(first, cols), *whole, ahead)
+	out.CopyFrom(*whole)
 }

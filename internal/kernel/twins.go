@@ -9,15 +9,15 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
-var twins = rowKernels{1, gelu, exp, addNorm, quantize16, quantizeColumns, rotate, quantize8, transpose}
+var twins = rowKernels{1, gelu, exp, addNorm, quantize16, quantizeColumns, rotate, quantize8, transpose, geluBack, softmaxBack, normBack}
 
 // tiny keeps the scale of an all-zero vector finite.
 const tiny = 1e-18
 
-func gelu(x Matrix) {
+func gelu(dst, x Matrix) {
 	for r := range x.Rows {
-		row := x.Row(r)
-		for c, v := range row {
+		row := dst.Row(r)
+		for c, v := range x.Row(r) {
 			row[c] = v * float32(1+math.Erf(float64(v)/math.Sqrt2)) / 2
 		}
 	}
@@ -37,23 +37,30 @@ func exp(x Matrix, sums []float32, factor float32) {
 	}
 }
 
-func addNorm(x, y Matrix, gain, shift []float32, epsilon float32) {
+func addNorm(dst, x, y Matrix, gain, shift []float32, epsilon float32) {
 	for r := range x.Rows {
 		row := x.Row(r)
-		var mean, variance float32
 		for c, v := range y.Row(r) {
 			row[c] += v
-			mean += row[c]
 		}
-		mean /= float32(len(row))
-		for _, v := range row {
-			variance += (v - mean) * (v - mean)
-		}
-		scale := 1 / sqrt(variance/float32(len(row))+epsilon)
+		mean, scale := moments(row, epsilon)
 		for c, v := range row {
-			row[c] = (v-mean)*scale*gain[c] + shift[c]
+			dst.Row(r)[c] = (v-mean)*scale*gain[c] + shift[c]
 		}
 	}
+}
+
+// moments returns a row's mean, and 1/√(variance + epsilon).
+func moments(row []float32, epsilon float32) (mean, scale float32) {
+	for _, v := range row {
+		mean += v
+	}
+	mean /= float32(len(row))
+	var variance float32
+	for _, v := range row {
+		variance += (v - mean) * (v - mean)
+	}
+	return mean, 1 / sqrt(variance/float32(len(row))+epsilon)
 }
 
 // quantize16 rounds each row to integers of at most limit, in a vector no longer than maxNorm.
@@ -159,7 +166,7 @@ func transpose(dst, x Matrix) {
 }
 
 // twin returns the plain Go version of f.multiply.
-func (f *Format) twin() func(out Matrix, a, b packed, bias []float32, ahead int) {
+func (f *Format) twin() func(out Matrix, a, b packed, addend Matrix, ahead int) {
 	switch f.numbers {
 	case float32s:
 		return multiplyFloat32
@@ -170,26 +177,26 @@ func (f *Format) twin() func(out Matrix, a, b packed, bias []float32, ahead int)
 	}
 }
 
-func multiplyFloat32(out Matrix, a, b packed, bias []float32, _ int) {
+func multiplyFloat32(out Matrix, a, b packed, addend Matrix, _ int) {
 	const serialRows = 64 // past this, gonum starts threads of its own
 	width := b.words.Cols
-	for c := 0; c < out.Cols; c += width {
-		for r := 0; r < out.Rows; r += serialRows {
-			n := min(serialRows, out.Rows-r)
-			x, y := a.words.RowRange(r, n), out.view(r, n, c, width)
-			gonum.Implementation{}.Sgemm(blas.NoTrans, blas.NoTrans, n, width, x.Cols,
-				1, x.Data, x.Stride, b.words.Data[c*x.Cols:], width, 0, y.Data, y.Stride)
-		}
-	}
-	for r := range out.Rows {
-		row := out.Row(r)
-		for c, v := range row {
-			row[c] = v*(a.scales[r]*b.scales[c]) + bias[c]
+	sums := Dense(make([]float32, serialRows*width), serialRows, width)
+	for col := 0; col < out.Cols; col += width {
+		for first := 0; first < out.Rows; first += serialRows {
+			x := a.words.RowRange(first, min(serialRows, out.Rows-first))
+			gonum.Implementation{}.Sgemm(blas.NoTrans, blas.NoTrans, x.Rows, width, x.Cols,
+				1, x.Data, x.Stride, b.words.Data[col*x.Cols:], width, 0, sums.Data, width)
+			for r := first; r < first+x.Rows; r++ {
+				row, added := out.Row(r)[col:], addend.Row(r)[col:]
+				for c, v := range sums.Row(r - first) {
+					row[c] = v*(a.scales[r]*b.scales[col+c]) + added[c]
+				}
+			}
 		}
 	}
 }
 
-func multiplyIntegers[A, B int16 | int8 | uint8](out Matrix, a, b packed, bias []float32, _ int) {
+func multiplyIntegers[A, B int16 | int8 | uint8](out Matrix, a, b packed, addend Matrix, _ int) {
 	perWord := 4 / int(unsafe.Sizeof(B(0)))
 	width := b.words.Cols
 	for r := range out.Rows {
@@ -202,7 +209,7 @@ func multiplyIntegers[A, B int16 | int8 | uint8](out Matrix, a, b packed, bias [
 			for i, v := range as[A](a.words.Row(r)) {
 				sum += int32(v) * int32(panel[(i/perWord*width+c%width)*perWord+i%perWord])
 			}
-			out.Row(r)[c] = float32(sum)*(a.scales[r]*b.scales[c]) + bias[c]
+			out.Row(r)[c] = float32(sum)*(a.scales[r]*b.scales[c]) + addend.Row(r)[c]
 		}
 	}
 }

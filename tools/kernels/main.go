@@ -1,7 +1,7 @@
 // Command kernels writes the assembly of package kernel.
 //
-// Each kernel is described once, in rows.go or multiply.go, for an abstract
-// vector machine. x86.go and neon.go turn its operations into instructions.
+// Each kernel is described once, for an abstract vector machine.
+// x86.go and neon.go turn its operations into instructions.
 package main
 
 import (

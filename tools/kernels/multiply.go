@@ -17,7 +17,7 @@ type product struct {
 func multiply(f *file, m machine, p product) {
 	b := builder{f, m}
 	name := "multiply" + capital(p.name)
-	f.function(m, name, "out Matrix, a, b packed, bias []float32, ahead int", func() {
+	f.function(m, name, "out Matrix, a, b packed, addend Matrix, ahead int", func() {
 		panel := b.newLabel("panel")
 		b.place(panel)
 		left, done, next := b.arg("out.Rows"), b.scalar(), b.scalar()
@@ -51,7 +51,7 @@ func multiply(f *file, m machine, p product) {
 		b.place(end)
 		b.nextPanel(next)
 		b.keep("b.words.Data", next)
-		for _, columns := range []string{"out.Data", "b.scales", "b.terms", "bias"} {
+		for _, columns := range []string{"out.Data", "b.scales", "b.terms", "addend.Data"} {
 			b.fetch(next, columns)
 			b.advance(next, 4*b.block())
 			b.keep(columns, next)
@@ -101,7 +101,9 @@ func (b builder) tile(p product, rows int, done, next reg) {
 	out, stride, rowScales := b.scalar(), b.arg("out.Stride"), b.arg("a.scales")
 	b.addressOfRow(out, "out", atDone)
 	b.advanceBy(rowScales, done, 4)
-	colScales, bias, scale, result := b.arg("b.scales"), b.arg("bias"), b.vector(), b.vector()
+	addend, addendStride := b.scalar(), b.arg("addend.Stride")
+	b.addressOfRow(addend, "addend", atDone)
+	colScales, scale, result := b.arg("b.scales"), b.vector(), b.vector()
 	columns := [2]vec{b.loadedFrom(colScales, 0), b.loadedFrom(colScales, 4*b.lanes())}
 	for r, pair := range sums {
 		for i, sum := range pair {
@@ -110,10 +112,11 @@ func (b builder) tile(p product, rows int, done, next reg) {
 			}
 			b.splat(scale, rowScales, 4*r)
 			b.binary(mul, scale, scale, columns[i])
-			b.load(result, bias, 4*b.lanes()*i)
+			b.load(result, addend, 4*b.lanes()*i)
 			b.addProduct(result, sum, scale)
 			b.store(out, 4*b.lanes()*i, result)
 		}
+		b.advanceBy(addend, addendStride, 4)
 		b.advanceBy(out, stride, 4)
 	}
 }

@@ -23,14 +23,17 @@ func rowKernels(f *file, m machine) {
 		name, parameters string
 		body             func()
 	}{
-		{"gelu", "x Matrix", b.gelu},
+		{"gelu", "dst, x Matrix", b.gelu},
 		{"exp", "x Matrix, sums []float32, factor float32", b.exp},
-		{"addNorm", "x, y Matrix, gain, shift []float32, epsilon float32", b.addNorm},
+		{"addNorm", "dst, x, y Matrix, gain, shift []float32, epsilon float32", b.addNorm},
 		{"quantize16", "dst packed, x Matrix, limit float32", b.quantize16},
 		{"quantizeColumns", "dst packed, x Matrix", b.quantizeColumns},
 		{"rotate", "dst, x Matrix, signs []float32", b.rotate},
 		{"quantize8", "dst packed, x Matrix", b.quantize8},
 		{"transpose", "dst, x Matrix", b.transpose},
+		{"geluBack", "grad, x Matrix", b.geluBack},
+		{"softmaxBack", "grad, x Matrix, sums []float32, factor float32", b.softmaxBack},
+		{"normBack", "grad, x Matrix, gain []float32, epsilon float32", b.normBack},
 	} {
 		f.function(m, k.name+m.name(), k.parameters, k.body)
 		names += fmt.Sprintf("%s: %[1]s%s,\n", k.name, m.name())
@@ -65,14 +68,17 @@ func (b builder) exp2(y vec) vec {
 
 // gelu uses x·Φ(x) = max(x, 0) − |x|·Φ(−|x|).
 func (b builder) gelu() {
+	dst := b.arg("dst.Data")
 	b.eachRow(func(row reg) {
-		b.eachVector(row, func(h half, p reg) {
+		out := b.clone(dst)
+		b.eachVector(row, func(h half, _ reg) {
 			t := b.vector()
 			b.binary(and, t, h.v, b.constant(absMask))
 			b.binary(maximum, h.v, h.v, b.float(0))
 			b.subProduct(h.v, t, b.exp2(b.polynomial(t, tailTerms)))
-			b.store(p, h.offset, h.v)
-		})
+			b.store(out, h.offset, h.v)
+		}, out)
+		b.skipRows(dst, "dst", 1)
 	})
 }
 
@@ -95,7 +101,7 @@ func (b builder) exp() {
 }
 
 func (b builder) addNorm() {
-	other, epsilon, n := b.arg("y.Data"), b.splatted("epsilon"), b.splatted("x.Cols")
+	dst, other, epsilon, n := b.arg("dst.Data"), b.arg("y.Data"), b.splatted("epsilon"), b.splatted("x.Cols")
 	b.unary(toFloat, n, n)
 	b.eachRow(func(row reg) {
 		sum, y := b.zeros(), b.clone(other)
@@ -104,29 +110,45 @@ func (b builder) addNorm() {
 			b.binary(add, sum[h.index], sum[h.index], h.v)
 			b.store(p, h.offset, h.v)
 		}, y)
-		mean, squares := b.total(add, sum), b.zeros()
-		b.binary(div, mean, mean, n)
+		mean := b.mean(sum, n)
+		scale := b.perDeviation(row, mean, n, epsilon)
 
+		to, gain, shift := y, b.arg("gain"), b.arg("shift")
+		b.copy(to, dst)
 		b.eachVector(row, func(h half, _ reg) {
-			b.binary(sub, h.v, h.v, mean)
-			b.addProduct(squares[h.index], h.v, h.v)
-		})
-		deviation := b.total(add, squares)
-		b.binary(div, deviation, deviation, n)
-		b.binary(add, deviation, deviation, epsilon)
-		b.unary(sqrt, deviation, deviation)
-		scale := b.reciprocal(deviation)
-
-		gain, shift := b.arg("gain"), b.arg("shift")
-		b.eachVector(row, func(h half, p reg) {
 			b.binary(sub, h.v, h.v, mean)
 			b.binary(mul, h.v, h.v, scale)
 			out := b.loadedFrom(shift, h.offset)
 			b.addProduct(out, h.v, b.loadedFrom(gain, h.offset))
-			b.store(p, h.offset, out)
-		}, gain, shift)
+			b.store(to, h.offset, out)
+		}, to, gain, shift)
 		b.skipRows(other, "y", 1)
+		b.skipRows(dst, "dst", 1)
 	})
+}
+
+// mean divides the total of two accumulators by n.
+func (b builder) mean(sums [2]vec, n vec) vec {
+	mean := b.total(add, sums)
+	b.binary(div, mean, mean, n)
+	return mean
+}
+
+// perDeviation returns 1/√(variance + epsilon) for a row of x.
+func (b builder) perDeviation(row reg, mean, n, epsilon vec) vec {
+	result := b.vector()
+	b.scope(func() {
+		squares := b.zeros()
+		b.eachVector(row, func(h half, _ reg) {
+			b.binary(sub, h.v, h.v, mean)
+			b.addProduct(squares[h.index], h.v, h.v)
+		})
+		deviation := b.mean(squares, n)
+		b.binary(add, deviation, deviation, epsilon)
+		b.unary(sqrt, deviation, deviation)
+		b.unary(move, result, b.reciprocal(deviation))
+	})
+	return result
 }
 
 func (b builder) reciprocal(v vec) vec {
