@@ -45,7 +45,7 @@ func shape(hidden, heads, intermediate, layers int) Config {
 		Layers: layers, Positions: 512, TokenTypes: 2, Epsilon: 1e-12}
 }
 
-func load(t testing.TB, c Config, opts Options, threads int) *Model {
+func loadNoise(t testing.TB, c Config, opts Options, threads int) *Model {
 	opts.Pool = pool.New(threads)
 	m, err := Load(c, noise{}, opts)
 	require.NoError(t, err)
@@ -82,10 +82,10 @@ func distance(a, b []float32) float64 {
 func TestEverySetOfKernelsAgrees(t *testing.T) {
 	sets, texts := kernel.Available(), sequences(1, 17, 33, 130)
 	for _, c := range []Config{shape(64, 2, 256, 2), shape(39, 3, 50, 2)} {
-		want := run(t, load(t, c, Options{kernels: sets[len(sets)-1]}, 1), AllTokens, texts...)
+		want := run(t, loadNoise(t, c, Options{kernels: sets[len(sets)-1]}, 1), AllTokens, texts...)
 		for _, set := range sets {
 			for fast, tolerance := range map[bool]float64{false: 1e-6, true: 1e-3} {
-				for i, got := range run(t, load(t, c, Options{Int8: fast, kernels: set}, 2), AllTokens, texts...) {
+				for i, got := range run(t, loadNoise(t, c, Options{Int8: fast, kernels: set}, 2), AllTokens, texts...) {
 					assert.Less(t, distance(want[i], got), tolerance, "%s, int8 %v, hidden %d, text %d", set.Name, fast, c.Hidden, i)
 				}
 			}
@@ -96,13 +96,13 @@ func TestEverySetOfKernelsAgrees(t *testing.T) {
 func TestResultsIgnoreBatchThreadsAndOutput(t *testing.T) {
 	c, texts := shape(64, 2, 96, 2), sequences(5, 200, 1, 31, 32, 33, 97, 12, 18, 18, 64)
 	for _, fast := range []bool{false, true} {
-		serial := load(t, c, Options{Int8: fast}, 1)
+		serial := loadNoise(t, c, Options{Int8: fast}, 1)
 		var want [][]float32
 		for _, text := range texts {
 			want = append(want, run(t, serial, AllTokens, text)...)
 		}
 		for _, threads := range []int{1, 2, 8} {
-			m := load(t, c, Options{Int8: fast}, threads)
+			m := loadNoise(t, c, Options{Int8: fast}, threads)
 			require.Equal(t, want, run(t, m, AllTokens, texts...))
 			var callers sync.WaitGroup
 			for i, text := range texts {
@@ -115,7 +115,7 @@ func TestResultsIgnoreBatchThreadsAndOutput(t *testing.T) {
 }
 
 func TestALongCallHoldsNobodyUpAndCanBeCancelled(t *testing.T) {
-	m := load(t, shape(32, 1, 32, 1), Options{}, 1)
+	m := loadNoise(t, shape(32, 1, 32, 1), Options{}, 1)
 	ctx, cancel := context.WithCancel(t.Context())
 	started, failed := make(chan bool, 1), make(chan error)
 	endless := slices.Repeat(sequences(100), 200_000)
@@ -133,7 +133,7 @@ func TestALongCallHoldsNobodyUpAndCanBeCancelled(t *testing.T) {
 }
 
 func TestCloseEndsCalls(t *testing.T) {
-	m := load(t, shape(32, 1, 32, 1), Options{}, 2)
+	m := loadNoise(t, shape(32, 1, 32, 1), Options{}, 2)
 	closeOnce := sync.OnceFunc(func() { go m.Close() })
 	endless := slices.Repeat(sequences(100), 200_000)
 	require.ErrorIs(t, m.Run(t.Context(), endless, AllTokens, func(int, []float32) { closeOnce() }), ErrClosed)
@@ -141,7 +141,7 @@ func TestCloseEndsCalls(t *testing.T) {
 }
 
 func TestRunRefusesWhatTheModelCannotTake(t *testing.T) {
-	m := load(t, shape(32, 1, 32, 1), Options{}, 1)
+	m := loadNoise(t, shape(32, 1, 32, 1), Options{}, 1)
 	require.ErrorContains(t, m.Run(t.Context(), sequences(513), AllTokens, nil), "513 tokens")
 	require.ErrorContains(t, m.Run(t.Context(), sequences(0), AllTokens, nil), "0 tokens")
 	require.ErrorContains(t, m.Run(t.Context(), [][]int32{{100}}, AllTokens, nil), "token id 100")
@@ -169,7 +169,7 @@ func BenchmarkRun(b *testing.B) {
 		article int
 	}{{"compact", shape(384, 12, 1536, 12), 128}, {"base", shape(768, 12, 3072, 12), 512}} {
 		for _, precision := range []string{"accurate", "fast"} {
-			open := sync.OnceValue(func() *Model { return load(b, model.config, Options{Int8: precision == "fast"}, 0) })
+			open := sync.OnceValue(func() *Model { return loadNoise(b, model.config, Options{Int8: precision == "fast"}, 0) })
 			for _, texts := range [][][]int32{
 				sequences(22), sequences(slices.Repeat([]int{15, 19, 25, 29}, 16)...), sequences(slices.Repeat([]int{model.article}, 2048/model.article)...),
 			} {

@@ -60,3 +60,19 @@ func (c Config) FirstPosition() int {
 
 // MaxTokens is the length of the longest sequence, special tokens included.
 func (c Config) MaxTokens() int { return c.Positions - c.FirstPosition() }
+
+// A linearPart describes one of a layer's linear layers.
+type linearPart struct {
+	name            string
+	inputs, outputs int
+	stored          []string // the checkpoint's layers that it joins
+}
+
+func (c Config) linears() [4]linearPart {
+	return [4]linearPart{
+		qkv:     {"qkv", c.Hidden, 3 * c.Hidden, []string{"attention.self.query", "attention.self.key", "attention.self.value"}},
+		attnOut: {"out", c.Hidden, c.Hidden, []string{"attention.output.dense"}},
+		up:      {"up", c.Hidden, c.Intermediate, []string{"intermediate.dense"}},
+		down:    {"down", c.Intermediate, c.Hidden, []string{"output.dense"}},
+	}
+}

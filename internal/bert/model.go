@@ -1,9 +1,9 @@
 // Package bert runs BERT and XLM-R encoders: token ids in, hidden states out.
+// It also runs them backwards, for the gradient of a low-rank [Adapter].
 package bert
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"gattina/internal/kernel"
@@ -18,8 +18,10 @@ type Tensors interface {
 
 // Options says how a model runs.
 type Options struct {
-	Int8    bool // trades accuracy for speed, on CPUs where it is faster
-	Pool    *pool.Pool
+	Int8 bool // trades accuracy for speed, on CPUs where it is faster
+	Pool *pool.Pool
+	// Adapter, if set, is merged into the weights as they load, and then costs nothing to run.
+	Adapter *Adapter
 	kernels *kernel.Set // nil for the best; tests try each
 }
 
@@ -29,10 +31,12 @@ type Model struct {
 	kernels *kernel.Set
 	format  *kernel.Format // of the weights
 
-	word      rowReader // the table is large and mostly unused, so it stays in the checkpoint
-	positions kernel.Matrix
-	embedNorm norm
-	layers    []layer
+	word       rowReader     // the table is large and mostly unused, so it stays in the checkpoint
+	positions  kernel.Matrix // each with the first token type added
+	secondType []float32     // less the first
+	marks      kernel.Matrix
+	embedNorm  norm
+	layers     []layer
 
 	queue     queue
 	passes    sync.Pool // of *pass
@@ -40,15 +44,29 @@ type Model struct {
 }
 
 type layer struct {
-	qkv, attnOut, up, down linear
-	attnNorm, outNorm      norm
+	linears           [4]linear
+	transposed        [4]linear // only in a Learner
+	attnNorm, outNorm norm
+	bonus             kernel.Matrix
 }
+
+// The linear layers of a layer. The first computes queries, keys and values side by side.
+const (
+	qkv = iota
+	attnOut
+	up
+	down
+)
 
 type norm struct{ gain, shift []float32 }
 
 type linear struct {
 	kernel.Panels
-	inputs, outputs int
+	outputs int
+
+	// An adapter that is being trained is not merged, and takes two thin products of its own.
+	narrow, widen kernel.Panels
+	rank          int
 }
 
 type rowReader = func(dst []float32, firstRow int)
@@ -66,17 +84,21 @@ const (
 // calls use with each one's last hidden states, token after token; they are valid
 // only during that call. The calls may be concurrent, and none comes after Run returns.
 func (m *Model) Run(ctx context.Context, sequences [][]int32, want Output, use func(i int, states []float32)) error {
+	inputs := make([]Input, len(sequences))
 	for i, ids := range sequences {
-		if len(ids) == 0 || len(ids) > m.config.MaxTokens() {
-			return fmt.Errorf("text %d has %d tokens, and the model takes 1 to %d", i, len(ids), m.config.MaxTokens())
-		}
-		for _, id := range ids {
-			if id < 0 || int(id) >= m.config.Vocabulary {
-				return fmt.Errorf("text %d has token id %d, and the model has %d embeddings", i, id, m.config.Vocabulary)
-			}
+		if inputs[i].IDs = ids; want == FirstToken {
+			inputs[i].Wanted = 1
 		}
 	}
-	return m.queue.submit(ctx, sequences, want, use)
+	return m.RunInputs(ctx, inputs, use)
+}
+
+// RunInputs is [Model.Run] for pairs of texts, and for the marks and links of an adapter.
+func (m *Model) RunInputs(ctx context.Context, inputs []Input, use func(i int, states []float32)) error {
+	if err := m.check(inputs); err != nil {
+		return err
+	}
+	return m.queue.submit(ctx, inputs, use)
 }
 
 // Close fails the calls in progress and all later ones, and returns once the checkpoint is no longer read.

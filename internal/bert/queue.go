@@ -19,7 +19,7 @@ const batchTokens = blockRows - 32
 // caller in turn, so many small calls run as fast as a large one, and a large one holds nobody up.
 type queue struct {
 	pool    *pool.Pool
-	forward func(team *pool.Team, batch []sequence, deliver func(i int, states []float32))
+	forward func(team *pool.Team, batch []Input, deliver func(i int, states []float32))
 
 	mu      sync.Mutex
 	waiting []*call // calls with sequences that no batch has taken
@@ -32,8 +32,7 @@ type queue struct {
 type call struct {
 	ctx       context.Context
 	end       context.CancelCauseFunc // with errDone when all is delivered
-	sequences [][]int32
-	want      Output
+	sequences []Input
 	use       func(i int, states []float32)
 
 	taken     int // guarded by the queue's mutex
@@ -46,11 +45,10 @@ var errDone = errors.New("done")
 type sequence struct {
 	*call
 	index int
-	ids   []int32
 }
 
-func (q *queue) submit(ctx context.Context, sequences [][]int32, want Output, use func(int, []float32)) error {
-	c := &call{sequences: sequences, want: want, use: use}
+func (q *queue) submit(ctx context.Context, sequences []Input, use func(int, []float32)) error {
+	c := &call{sequences: sequences, use: use}
 	c.ctx, c.end = context.WithCancelCause(ctx)
 	q.add(c)
 	<-c.ctx.Done()
@@ -79,7 +77,7 @@ func (q *queue) add(c *call) {
 	default:
 		q.open[c] = true
 		q.waiting = append(q.waiting, c)
-		q.hire()
+		q.addWorker()
 	}
 }
 
@@ -89,8 +87,8 @@ func (q *queue) remove(c *call) {
 	delete(q.open, c)
 }
 
-// hire starts a worker, unless each thread has one. Workers leave when the queue is empty.
-func (q *queue) hire() {
+// addWorker starts a worker, unless each thread has one. Workers leave when the queue is empty.
+func (q *queue) addWorker() {
 	if q.workers < q.pool.Size() {
 		q.workers++
 		q.working.Go(q.work)
@@ -111,17 +109,16 @@ func (q *queue) take() (batch []sequence) {
 	defer q.mu.Unlock()
 	for tokens := 0; len(q.waiting) > 0; {
 		c := q.waiting[0]
-		ids := c.sequences[c.taken]
 		if tokens >= batchTokens {
-			q.hire()
+			q.addWorker()
 			break
 		}
 		q.waiting[0], q.waiting = nil, q.waiting[1:]
 		if c.ctx.Err() != nil {
 			continue
 		}
-		batch = append(batch, sequence{c, c.taken, ids})
-		tokens += len(ids)
+		batch = append(batch, sequence{c, c.taken})
+		tokens += len(c.sequences[c.taken].IDs)
 		if c.taken++; c.taken < len(c.sequences) {
 			q.waiting = append(q.waiting, c)
 		}
@@ -137,7 +134,9 @@ func (q *queue) run(team *pool.Team, batch []sequence) {
 	ctx, abandon := context.WithCancel(context.Background())
 	defer abandon()
 	var ended atomic.Int64
-	for _, s := range batch {
+	inputs := make([]Input, len(batch))
+	for i, s := range batch {
+		inputs[i] = s.sequences[s.index]
 		stop := context.AfterFunc(s.ctx, func() {
 			if int(ended.Add(1)) == len(batch) {
 				abandon()
@@ -146,7 +145,7 @@ func (q *queue) run(team *pool.Team, batch []sequence) {
 		defer stop()
 	}
 	team.StopWith(ctx)
-	q.forward(team, batch, func(i int, states []float32) {
+	q.forward(team, inputs, func(i int, states []float32) {
 		s := batch[i]
 		s.using.RLock()
 		defer s.using.RUnlock()
