@@ -13,6 +13,16 @@ var (
 	errOnlyThinking = errors.New("the reply is all thinking, which was never closed or led to no answer; turn thinking off")
 )
 
+// endsWhole reports whether a finish reason is known to mean that the model had its say. Beside OpenAI's
+// word, these are Together's, Text Generation Inference's, Anthropic's and Cohere's. Simple servers give none.
+func endsWhole(reason string) bool {
+	return slices.Contains([]string{"stop", "eos", "eos_token", "stop_sequence", "end_turn", "complete", ""}, strings.ToLower(reason))
+}
+
+func (s *server) endedEarly(reason string) error {
+	return fmt.Errorf("the server ended the reply with finish reason %q", s.quote(reason))
+}
+
 func onlyThinking(reply string, fields ...any) bool {
 	return strings.TrimSpace(reply) == "" && slices.ContainsFunc(fields, func(field any) bool {
 		thinking, _ := field.(string)

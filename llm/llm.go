@@ -1,5 +1,5 @@
 // Package llm asks a chat model over HTTP: any OpenAI-compatible server (OpenAI,
-// vLLM, llama.cpp, LM Studio, OpenRouter), or Ollama through its own API.
+// Azure, vLLM, llama.cpp, LM Studio, OpenRouter), or Ollama through its own API.
 //
 // A [Client] is a gattina.Generator. It retries what may pass, and never returns
 // as a success a reply that was cut, or whose prompt was.
@@ -16,6 +16,7 @@ import (
 	"math"
 	"net/url"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -50,23 +51,6 @@ var (
 	ErrCut = errors.New("cut short")
 )
 
-// Settings are what shapes a reply. They hold no address and no key, so they can be stored.
-type Settings struct {
-	// API is OpenAI if empty.
-	API API `json:"api,omitempty"`
-	// Model is the server's name for the model.
-	Model       string  `json:"model,omitempty"`
-	Temperature float64 `json:"temperature"`
-	// Seed is the server's seed. A seed of 0 is left out above temperature 0, so that replies vary.
-	Seed int64 `json:"seed"`
-	// MaxTokens bounds a reply, thinking included. Zero means 256.
-	MaxTokens int `json:"max_tokens,omitempty"`
-	// System, if any, is sent as a system message.
-	System string `json:"system,omitempty"`
-	// Extra is a JSON object to merge into each request, at any depth. A null removes a field.
-	Extra json.RawMessage `json:"extra,omitempty"`
-}
-
 // Options configure a [Client]. BaseURL and Model are required.
 type Options struct {
 	Settings
@@ -82,15 +66,22 @@ type Options struct {
 	Attempts int
 	// Concurrency bounds the requests in flight, over all callers. Zero means 64.
 	Concurrency int
+	// Chosen says whether the user chose "temperature", "seed" and "max_tokens". A setting that is not
+	// listed counts as chosen unless it is zero. If the server refuses a chosen setting, that is an
+	// [ErrUnusable]; any other is dropped.
+	Chosen map[string]bool
 }
 
 // A Client asks one model, with one set of settings. It is safe for concurrent use.
 type Client struct {
+	chosen  map[string]bool
+	extra   object
+	adapter adapter
+	server  *server
+	slots   *semaphore.Weighted
+
+	mu       sync.Mutex
 	settings Settings
-	extra    object
-	adapter  adapter
-	server   *server
-	slots    *semaphore.Weighted
 }
 
 type object = map[string]any
@@ -98,7 +89,6 @@ type object = map[string]any
 // New checks opts and returns a Client. It does not contact the server.
 func New(opts Options) (*Client, error) {
 	opts.API = cmp.Or(opts.API, OpenAI)
-	opts.MaxTokens = cmp.Or(opts.MaxTokens, 256)
 	opts.Timeout = cmp.Or(opts.Timeout, 5*time.Minute)
 	opts.Attempts = cmp.Or(opts.Attempts, 5)
 	opts.Concurrency = cmp.Or(opts.Concurrency, 64)
@@ -123,6 +113,8 @@ func New(opts Options) (*Client, error) {
 	if c.server, err = newServer(base, c.adapter, opts); err != nil {
 		return nil, err
 	}
+	c.chosen = chosen(opts, c.extra)
+	c.settings.MaxTokens = cmp.Or(opts.MaxTokens, DefaultMaxTokens)
 	c.settings.Extra = nil
 	if len(c.extra) > 0 {
 		sorted, _ := json.Marshal(c.extra) // It came from JSON.
@@ -130,9 +122,6 @@ func New(opts Options) (*Client, error) {
 	}
 	return c, nil
 }
-
-// Settings returns the settings in force, with the defaults filled in.
-func (c *Client) Settings() Settings { return c.settings }
 
 // Generate sends prompt as one user message and returns the raw reply. With an
 // [ErrCut] comes as much of the reply as there was.
@@ -146,19 +135,19 @@ func (c *Client) Generate(ctx context.Context, prompt string) (string, error) {
 }
 
 // request returns the fields that the APIs share.
-func (c *Client) request(prompt string) object {
+func (s Settings) request(prompt string) object {
 	messages := []object{{"role": "user", "content": prompt}}
-	if c.settings.System != "" {
-		messages = slices.Insert(messages, 0, object{"role": "system", "content": c.settings.System})
+	if s.System != "" {
+		messages = slices.Insert(messages, 0, object{"role": "system", "content": s.System})
 	}
-	return object{"model": c.settings.Model, "messages": messages, "stream": false}
+	return object{"model": s.Model, "messages": messages, "stream": false}
 }
 
 // sampling returns the temperature and the seed, under the names that both APIs give them.
-func (c *Client) sampling() object {
-	fields := object{"temperature": c.settings.Temperature}
-	if c.settings.Temperature == 0 || c.settings.Seed != 0 {
-		fields["seed"] = c.settings.Seed
+func (s Settings) sampling() object {
+	fields := object{temperature: s.Temperature}
+	if s.Temperature == 0 || s.Seed != 0 {
+		fields[seed] = s.Seed
 	}
 	return fields
 }

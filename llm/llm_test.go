@@ -47,11 +47,11 @@ func TestRequests(t *testing.T) {
 		settings Settings
 		want     string
 	}{
-		{Settings{}, shared + `"temperature":0,"seed":0,"max_tokens":256`},
-		{Settings{Temperature: 0.8}, shared + `"temperature":0.8,"max_tokens":256`},
+		{Settings{}, shared + `"temperature":0,"seed":0,"max_tokens":8192`},
+		{Settings{Temperature: 0.8}, shared + `"temperature":0.8,"max_tokens":8192`},
 		{Settings{Extra: []byte(`{"temperature":null,"max_completion_tokens":9,"a":{"b":1}}`)}, shared + `"seed":0,"max_completion_tokens":9,"a":{"b":1}`},
 		{Settings{API: Ollama, Extra: []byte(`{"think":false,"options":{"top_k":1}}`)},
-			shared + `"think":false,"truncate":false,"shift":false,"options":{"temperature":0,"seed":0,"num_predict":256,"num_ctx":4096,"top_k":1}`},
+			shared + `"think":false,"truncate":false,"shift":false,"options":{"temperature":0,"seed":0,"num_predict":8192,"num_ctx":16384,"top_k":1}`},
 		{Settings{System: "s", Seed: 4, MaxTokens: 9},
 			`"model":"m","stream":false,"messages":[{"role":"system","content":"s"},{"role":"user","content":"p"}],"temperature":0,"seed":4,"max_tokens":9`},
 	} {
@@ -86,6 +86,12 @@ func TestFailuresThatAreNotRetried(t *testing.T) {
 		{OpenAI, 200, `{"choices":[{"message":{"refusal":"No"}}]}`, "refused: No", nil},
 		{OpenAI, 200, `{"choices":[{"message":{"content":"a"}}],"usage":{"prompt_tokens":512}}`, "only 512 tokens", ErrCut},
 		{OpenAI, 200, `{"choices":[{"message":{"content":"a"}}],"usage":{"prompt_tokens":2050},"system_fingerprint":"fp_ollama"}`, "its own API", ErrCut},
+		{OpenAI, 200, `{"choices":[{"message":{"content":"Riapre"},"finish_reason":"content_filter: PROHIBITED_CONTENT"}]}`, "PROHIBITED_CONTENT", nil},
+		{OpenAI, 200, `{"choices":[{"message":{"content":"Riapre"},"finish_reason":"insufficient_system_resource"}]}`, "insufficient_system", nil},
+		{OpenAI, 200, `{"choices":[{"message":{"content":"Cerco"},"finish_reason":"tool_calls"}]}`, "tool_calls", nil},
+		{OpenAI, 200, `{"choices":[{"message":{"content":"Riapre"},"finish_reason":null}],"usage":{"completion_tokens":256}}`, `"length"`, ErrCut},
+		{Ollama, 200, `{"message":{"content":""},"done":true,"done_reason":"unload"}`, `"unload"`, nil},
+		{OpenAI, 400, `[{"error":{"code":400,"message":"API key not valid.","status":"INVALID_ARGUMENT"}}]`, "Bad Request: API key not valid.", nil},
 		{OpenAI, 200, `{"choices":[]}`, "no choices", nil},
 		{OpenAI, 200, `{"choices":[{"message":{"content":null,"reasoning":"Hm"},"finish_reason":"stop"}]}`, "all thinking", nil},
 		{OpenAI, 200, `{"choices":[{"message":{"content":"\n","reasoning_content":"Hm"},"finish_reason":"stop"}]}`, "all thinking", nil},
@@ -111,7 +117,7 @@ func TestFailuresThatAreNotRetried(t *testing.T) {
 		{Ollama, 200, `{"message":{"content":""},"done":true,"done_reason":"length"}`, `"length"`, ErrCut},
 		{Ollama, 200, `{}`, "no message", nil},
 	} {
-		client, server := connect(t, Options{Settings: Settings{API: c.api}}, always(reply{Status: c.status, Body: c.body}))
+		client, server := connect(t, Options{Settings: Settings{API: c.api, MaxTokens: 256}, Chosen: map[string]bool{temperature: true}}, always(reply{Status: c.status, Body: c.body}))
 		_, err := client.Generate(t.Context(), strings.Repeat("di ", 1000))
 		require.ErrorContains(t, err, c.want)
 		assert.Equal(t, 1, server.Requests(), c.want)
@@ -151,7 +157,7 @@ func TestContentInParts(t *testing.T) {
 }
 
 func TestOllamaContextGrowsAndStays(t *testing.T) {
-	c, _ := connect(t, Options{Settings: Settings{API: Ollama}}, func(r request) reply {
+	c, _ := connect(t, Options{Settings: Settings{API: Ollama, MaxTokens: 256}}, func(r request) reply {
 		return reply{Text: fmt.Sprint(r.Fields["options"].(object)["num_ctx"])}
 	})
 	for _, step := range []struct {
@@ -174,7 +180,7 @@ func TestMaxCompletionTokens(t *testing.T) {
 	for range 2 {
 		got, err := c.Generate(t.Context(), "p")
 		require.NoError(t, err)
-		assert.Equal(t, "256", got)
+		assert.Equal(t, "8192", got)
 	}
 	assert.Equal(t, 3, server.Requests(), "the old name is tried once")
 }

@@ -34,10 +34,11 @@ func (a *ollama) contextFor(bytes, replyTokens int) int {
 }
 
 func (a *ollama) generate(ctx context.Context, c *Client, prompt string) (string, error) {
-	size := a.contextFor(len(c.settings.System)+len(prompt), c.settings.MaxTokens)
-	options := merge(c.sampling(), object{"num_predict": c.settings.MaxTokens, "num_ctx": size})
+	settings := c.Settings()
+	size := a.contextFor(len(settings.System)+len(prompt), settings.MaxTokens)
+	options := merge(settings.sampling(), object{"num_predict": settings.MaxTokens, "num_ctx": size})
 	// Left alone, Ollama drops the start of a prompt that does not fit, and tells only its log.
-	request := merge(c.request(prompt), object{"options": options, "truncate": false, "shift": false})
+	request := merge(settings.request(prompt), object{"options": options, "truncate": false, "shift": false})
 	merge(request, c.extra)
 	if chosen, ok := options["num_ctx"].(json.Number); ok {
 		if n, err := chosen.Int64(); err == nil && n > 0 {
@@ -64,6 +65,8 @@ func (a *ollama) generate(ctx context.Context, c *Client, prompt string) (string
 		return reply, promptCut(answer.Read) // A release from before "truncate".
 	case answer.DoneReason == "length" || !answer.Done:
 		return reply, errReplyCut
+	case !endsWhole(answer.DoneReason):
+		return reply, c.server.endedEarly(answer.DoneReason)
 	case onlyThinking(reply, answer.Message.Thinking):
 		return "", errOnlyThinking
 	}

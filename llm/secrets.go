@@ -32,12 +32,25 @@ func findKey(base *url.URL, opts Options) (string, error) {
 	return key, nil
 }
 
+const azureKeyHeader = "Api-Key"
+
+// keyHeader returns the header that carries the key. At a deployment's URL, Azure takes a
+// bearer token for one of Microsoft Entra, which is a JSON Web Token, and wants a key elsewhere.
+func keyHeader(address *url.URL, key string) (name, value string) {
+	isWebToken := strings.HasPrefix(key, "eyJ") && strings.Count(key, ".") == 2
+	if strings.Contains(address.Path, "/openai/deployments/") && !isWebToken {
+		return azureKeyHeader, key
+	}
+	return "Authorization", "Bearer " + key
+}
+
 // keepKeyHome is the redirect policy. net/http's own would send the key to a
 // subdomain or another port, and the URL's query in the Referer.
 func keepKeyHome(next *http.Request, via []*http.Request) error {
 	next.Header.Del("Referer")
 	if home := via[0].URL; next.URL.Scheme != home.Scheme || next.URL.Host != home.Host {
 		next.Header.Del("Authorization")
+		next.Header.Del(azureKeyHeader)
 	}
 	if next.Method != http.MethodPost || len(via) >= 10 {
 		return fmt.Errorf("%w: it redirects to %s; use its final address as the base URL", ErrUnusable, printable(next.URL))
@@ -59,8 +72,10 @@ func findSecrets(base *url.URL, key string) secrets {
 	if base.User != nil {
 		all = append(all, base64.StdEncoding.EncodeToString([]byte(base.User.Username()+":"+password)))
 	}
-	for _, values := range base.Query() {
-		all = append(all, values...)
+	for name, values := range base.Query() {
+		if name != "api-version" { // Azure's errors about it are no use without it.
+			all = append(all, values...)
+		}
 	}
 	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all

@@ -17,9 +17,14 @@ import (
 	"unicode"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"gattina/internal/retry"
 )
 
-const maxAnswer = 1 << 20
+const (
+	maxAnswer  = 1 << 20
+	firstPause = 500 * time.Millisecond
+)
 
 // A server is one endpoint that takes and gives JSON.
 type server struct {
@@ -55,33 +60,25 @@ func (s *server) post(ctx context.Context, request object, answer any) error {
 	if err != nil {
 		return err
 	}
-	pauses := backoff.NewExponentialBackOff()
-	pauses.Multiplier = 2
-	for attempt := 1; ; attempt++ {
+	attempt := 0
+	_, err = retry.Do(ctx, s.attempts, firstPause, func() (any, error) {
+		attempt++
 		err := s.send(ctx, body, answer)
-		if err != nil && ctx.Err() != nil {
-			return ctx.Err()
+		if _, mayPass := errors.AsType[passingError](err); mayPass {
+			return nil, fmt.Errorf("%w (attempt %d of %d)", err, attempt, s.attempts)
 		}
-		failure, mayPass := errors.AsType[*passingError](err)
-		if !mayPass {
-			return err
-		}
-		if attempt == s.attempts {
-			return fmt.Errorf("%w (attempt %d of %[2]d)", failure.error, attempt)
-		}
-		select {
-		case <-time.After(max(failure.wait, pauses.NextBackOff())):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+		return nil, backoff.Permanent(err)
+	})
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
 	}
+	return err
 }
 
-// A passingError is worth another attempt, after at least its wait.
-type passingError struct {
-	error
-	wait time.Duration
-}
+// A passingError is worth another attempt.
+type passingError struct{ error }
+
+func (e passingError) Unwrap() error { return e.error }
 
 func (s *server) send(ctx context.Context, body []byte, answer any) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url.String(), bytes.NewReader(body))
@@ -90,7 +87,7 @@ func (s *server) send(ctx context.Context, body []byte, answer any) error {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if s.key != "" {
-		request.Header.Set("Authorization", "Bearer "+s.key)
+		request.Header.Set(keyHeader(s.url, s.key))
 	}
 	response, err := s.http.Do(request)
 	if err != nil {
@@ -136,7 +133,7 @@ func (s *server) unreachable(err error) error {
 	default:
 		err = fmt.Errorf("lost the connection to %s: %s", printable(s.url), cause)
 	}
-	return &passingError{error: err}
+	return passingError{err}
 }
 
 // quote makes a server's words fit for an error: one short line, with no secret and no escape code.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -52,7 +53,7 @@ func New(answer func(Request) Reply) *Server {
 	s := new(Server)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request := Request{Request: r, N: int(s.requests.Add(1))}
-		wrap := wrappers[r.URL.Path]
+		wrap := wrappers[azureDeployment.ReplaceAllString(r.URL.Path, "/v1")]
 		if wrap == nil {
 			http.NotFound(w, r)
 			return
@@ -79,6 +80,8 @@ func New(answer func(Request) Reply) *Server {
 }
 
 type object = map[string]any
+
+var azureDeployment = regexp.MustCompile(`^/openai/deployments/[^/]+`)
 
 var wrappers = map[string]func(message object) object{
 	"/v1/chat/completions": func(m object) object { return object{"choices": []object{{"message": m, "finish_reason": "stop"}}} },
