@@ -5,6 +5,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -28,6 +29,8 @@ type Options struct {
 	Seed int64
 	// Concurrency is the number of requests in flight. Zero means 4.
 	Concurrency int
+	// Prune drops the rows of the run whose articles are not in the input, once all of it has been read.
+	Prune bool
 	// Progress, if set, is called after each input row, one call at a time.
 	Progress func(Tally)
 }
@@ -40,6 +43,11 @@ type Tally struct {
 	Kept int
 	// Repeated rows had the article of an earlier row.
 	Repeated int
+	// Stale counts the rows of the run whose articles were not in the input, as when an article
+	// has been edited. They stay in the run unless [Options.Prune] is set.
+	Stale int
+	// Dropped lists the default settings that the server refused, with commas between.
+	Dropped string
 	// FirstFailure is the place and cause of the first row that failed.
 	FirstFailure string
 }
@@ -48,7 +56,7 @@ type Tally struct {
 const hopelessAfter = 20
 
 // Generate asks for a headline for each article, and adds it to the run file at
-// path as soon as it comes. If the file exists, it must be of the same name,
+// path as soon as it comes. If the file has headlines, it must be of the same name,
 // prompt and settings, and only the articles that are missing or failed in it
 // are asked for. So a run that was killed is resumed by the same call.
 //
@@ -58,9 +66,7 @@ const hopelessAfter = 20
 func Generate(ctx context.Context, generator gattina.Generator, rows iter.Seq2[dataset.Row, error], path string, opts Options) (Tally, error) {
 	opts.Prompts = cmp.Or(opts.Prompts, prompt.Default())
 	opts.Concurrency = cmp.Or(opts.Concurrency, 4)
-	settings := storedSettings{Prompt: opts.Prompts.Hash(), ExamplesSeed: opts.Seed}
-	if client, ok := generator.(interface{ Settings() llm.Settings }); ok {
-		settings.Settings = new(client.Settings())
+	if settings := llmSettings(generator); settings != nil {
 		opts.Name = cmp.Or(opts.Name, settings.Model)
 	}
 	opts.Name = strings.TrimSpace(opts.Name)
@@ -70,25 +76,63 @@ func Generate(ctx context.Context, generator gattina.Generator, rows iter.Seq2[d
 	case opts.Concurrency < 0:
 		return Tally{}, errors.New("the concurrency cannot be negative")
 	}
-	file, err := openRun(path, opts.Name, settings)
-	if err != nil {
+	r := runner{Options: opts, generator: generator, promptHash: opts.Prompts.Hash(), seen: map[string]bool{}}
+	var err error
+	if r.file, err = open(path, r.resume); err != nil {
 		return Tally{}, err
 	}
-	r := runner{Options: opts, generator: generator, settings: settings, file: file}
-	err = r.run(ctx, rows)
-	return r.tally, errors.Join(err, file.close())
+	if err = r.run(ctx, rows); err == nil {
+		r.tally.Stale = r.file.countOthers(r.seen)
+	}
+	if settings := llmSettings(r.generator); settings != nil {
+		r.tally.Dropped = strings.Join(settings.Dropped, ", ")
+	}
+	var keep map[string]bool
+	if opts.Prune && r.tally.Stale > 0 {
+		if keep = r.seen; len(keep) == 0 {
+			keep, err = nil, errors.New("the input has no articles, so pruning would empty the run")
+		}
+	}
+	return r.tally, cmp.Or(r.file.close(keep), err)
+}
+
+func llmSettings(generator gattina.Generator) *llm.Settings {
+	if client, ok := generator.(interface{ Settings() llm.Settings }); ok {
+		return new(client.Settings())
+	}
+	return nil
 }
 
 type runner struct {
 	Options
-	generator gattina.Generator
-	settings  storedSettings
-	file      *runFile
+	generator  gattina.Generator
+	promptHash string
+	file       *file
+	// seen holds the keys of the input's articles.
+	seen map[string]bool
 
 	mu    sync.Mutex
 	tally Tally
 	// newFailures counts the failures that speak against the whole run.
 	newFailures int
+	// unsaved is the first failure to put a row in the run file.
+	unsaved error
+}
+
+// resume takes over what the user left open from the headlines that the run has, and returns the identity of new ones.
+func (r *runner) resume(stored []identity) identity {
+	for _, id := range stored {
+		if client, ok := r.generator.(*llm.Client); ok {
+			var settings llm.Settings
+			id.decode(&settings)
+			r.generator = client.Resuming(settings)
+		}
+	}
+	return r.identity()
+}
+
+func (r *runner) identity() identity {
+	return identify(r.Name, storedSettings{llmSettings(r.generator), r.promptHash, r.Seed})
 }
 
 func (r *runner) run(ctx context.Context, rows iter.Seq2[dataset.Row, error]) error {
@@ -97,22 +141,21 @@ func (r *runner) run(ctx context.Context, rows iter.Seq2[dataset.Row, error]) er
 	var inFlight sync.WaitGroup
 	defer inFlight.Wait() // Replies that are on their way are kept, even after a bad input row.
 	slots := make(chan struct{}, r.Concurrency)
-	seen := map[string]bool{}
 	for row, err := range rows {
 		if err != nil {
 			return err
 		}
 		key := row.Key()
 		switch {
-		case seen[key]:
+		case r.seen[key]:
 			r.count(func(t *Tally) { t.Repeated++ })
 		case r.file.succeeded[key]:
 			r.count(func(t *Tally) { t.Kept++ })
 		default:
 			slots <- struct{}{}
-			if r.hopeless() != nil {
+			if r.obstacle() != nil {
 				inFlight.Wait() // Failures are quicker than replies: one of those may yet come.
-				if err := r.hopeless(); err != nil {
+				if err := r.obstacle(); err != nil {
 					return err
 				}
 			}
@@ -123,13 +166,13 @@ func (r *runner) run(ctx context.Context, rows iter.Seq2[dataset.Row, error]) er
 				<-slots
 			})
 		}
-		seen[key] = true
+		r.seen[key] = true
 		if ctx.Err() != nil {
 			break
 		}
 	}
 	inFlight.Wait()
-	return context.Cause(ctx)
+	return cmp.Or(r.unsaved, context.Cause(ctx))
 }
 
 // generate asks for one headline and stores the outcome. Its error stops the run.
@@ -143,7 +186,11 @@ func (r *runner) generate(ctx context.Context, row dataset.Row, key string) erro
 		return failure // It is no fault of this row, which stays missing.
 	}
 	if err := r.file.add(r.runRow(row, p, reply, headline, failure)); err != nil {
-		return fmt.Errorf("saving the headline of %s: %w", row.Where(), err)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		// The requests in flight are paid for, so they are not cancelled.
+		r.unsaved = cmp.Or(r.unsaved, fmt.Errorf("saving the headline of %s: %w", row.Where(), err))
+		return nil
 	}
 	r.count(func(t *Tally) {
 		if failure == nil {
@@ -175,7 +222,7 @@ func (r *runner) ask(ctx context.Context, row dataset.Row, p prompt.Prompt) (rep
 
 // runRow returns the row of the run file.
 func (r *runner) runRow(row dataset.Row, p prompt.Prompt, reply, headline string, failure error) dataset.Fields {
-	ours := []dataset.Field{{Name: "reply", Value: reply}, {Name: "examples", Value: p.Examples}, {Name: "settings", Value: r.settings}}
+	ours := []dataset.Field{{Name: "reply", Value: reply}, {Name: "examples", Value: p.Examples}, {Name: "settings", Value: json.RawMessage(r.identity().settings)}}
 	fields := row.Fields.Without("error", "raw_candidate", "scores", "notes", "signature", "findings")
 	for _, field := range ours {
 		if theirs := fields.Get(field.Name); theirs != nil && fields.Get("article_key") == nil {
@@ -200,11 +247,12 @@ func (r *runner) count(change func(*Tally)) {
 	}
 }
 
-func (r *runner) hopeless() error {
+// obstacle returns the reason to ask for nothing more, if there is one.
+func (r *runner) obstacle() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.tally.Generated > 0 || r.newFailures < hopelessAfter {
-		return nil
+	if r.unsaved != nil || r.tally.Generated > 0 || r.newFailures < hopelessAfter {
+		return r.unsaved
 	}
 	return fmt.Errorf("stopped, as the first %d rows all failed: %s", hopelessAfter, r.tally.FirstFailure)
 }

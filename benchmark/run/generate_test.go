@@ -107,7 +107,7 @@ func TestGenerateWritesARow(t *testing.T) {
 
 	stored, err := os.ReadFile("testdata/run-v1.jsonl")
 	require.NoError(t, err)
-	assert.JSONEq(t, string(stored), string(r.bytes()))
+	assert.JSONEq(t, strings.Replace(string(stored), `"max_tokens":256`, `"max_tokens":8192`, 1), string(r.bytes()))
 
 	require.NoError(t, os.WriteFile(r.path, stored, 0o666))
 	tally, err = Generate(t.Context(), client, dataset.Read(dataset.Options{Stdin: strings.NewReader(input)}, "-"), r.path, Options{})
@@ -130,7 +130,7 @@ func TestGenerateMendsFailuresAndKeepsSuccesses(t *testing.T) {
 	r := newTestRun(t)
 	r.must(failingIf("a", func(n int) bool { return n > 0 }), 4)
 	tally := r.must(saying("b"), 3)
-	assert.Equal(t, Tally{Kept: 1, Generated: 2}, tally)
+	assert.Equal(t, Tally{Kept: 1, Generated: 2, Stale: 1}, tally)
 	assert.Equal(t, []string{"0=a", "1=b", "2=b", "3=overloaded"}, r.outcomes())
 	left, err := filepath.Glob(filepath.Join(filepath.Dir(r.path), "*"))
 	require.NoError(t, err)
@@ -154,7 +154,7 @@ func TestGenerateShowsNoMendedFailureAfterAKill(t *testing.T) {
 	require.NoError(t, err)
 	for range 2 { // The second time as if killed just before removing the failures' file.
 		require.NoError(t, os.WriteFile(killed.path+".failed", aside, 0o666))
-		assert.Equal(t, Tally{Kept: 2}, killed.must(saying("c"), 2))
+		assert.Equal(t, Tally{Kept: 2, Stale: 2}, killed.must(saying("c"), 2))
 		assert.Equal(t, []string{"0=a", "1=b", "2=overloaded", "3=overloaded"}, killed.outcomes())
 	}
 
@@ -197,14 +197,13 @@ func TestGenerateStopsOnAFullDisk(t *testing.T) {
 	r := newTestRun(t)
 	r.must(saying("a"), 1)
 	before := r.bytes()
-	opts := Options{Name: "m", Prompts: prompt.Default(), Concurrency: 1}
-	settings := storedSettings{Prompt: opts.Prompts.Hash()}
-	file, err := openRun(r.path, opts.Name, settings)
+	full := runner{Options: Options{Name: "m", Prompts: prompt.Default(), Concurrency: 1}, generator: saying("b"), promptHash: prompt.Default().Hash(), seen: map[string]bool{}}
+	var err error
+	full.file, err = open(r.path, full.resume)
 	require.NoError(t, err)
-	file.rows.file = fullDisk{file.rows.file.(*os.File)}
-	full := runner{Options: opts, generator: saying("b"), settings: settings, file: file}
+	full.file.rows.file = fullDisk{full.file.rows.file.(*os.File)}
 	require.ErrorIs(t, full.run(t.Context(), numberedArticles(3)), syscall.ENOSPC)
-	require.NoError(t, file.close())
+	require.NoError(t, full.file.close(nil))
 	assert.Equal(t, before, r.bytes())
 	r.must(saying("c"), 3)
 	assert.Equal(t, []string{"0=a", "1=c", "2=c"}, r.outcomes())

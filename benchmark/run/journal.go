@@ -3,24 +3,25 @@ package run
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"sync"
 )
 
 // A journal is a file that grows by whole lines. A line survives the process as
 // soon as add returns; flushing it, to survive the machine, holds up no caller.
+// It is not safe for concurrent use.
 type journal struct {
 	file    journalFile
 	dirty   chan struct{}
 	flushed chan error
-
-	mu     sync.Mutex
-	size   int64
-	broken error
+	size    int64
+	broken  error
 }
 
 // A journalFile is an *os.File, or a test's full disk.
 type journalFile interface {
+	io.ReaderAt
+	Stat() (os.FileInfo, error)
 	WriteAt(p []byte, offset int64) (int, error)
 	Truncate(size int64) error
 	Sync() error
@@ -62,8 +63,6 @@ func newJournal(file journalFile, size int64) *journal {
 }
 
 func (j *journal) add(line []byte) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
 	if j.broken != nil {
 		return j.broken
 	}
@@ -79,6 +78,21 @@ func (j *journal) add(line []byte) error {
 	default:
 	}
 	return nil
+}
+
+// isAt reports whether path still names the journal's file, and nothing else has changed its size.
+func (j *journal) isAt(path string) bool {
+	ours, err := j.file.Stat()
+	named, _ := os.Stat(path)
+	return err == nil && os.SameFile(ours, named) && (ours.Size() == j.size || j.broken != nil)
+}
+
+// content returns what was written, or nothing if another program has changed the file in place.
+func (j *journal) content() io.Reader {
+	if info, err := j.file.Stat(); err != nil || info.Size() != j.size {
+		return io.MultiReader()
+	}
+	return io.NewSectionReader(j.file, 0, j.size)
 }
 
 func (j *journal) close() error {

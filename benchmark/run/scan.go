@@ -7,44 +7,33 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"reflect"
-	"slices"
+	"strings"
 
 	"gattina/dataset"
-	"gattina/llm"
 )
-
-// storedSettings is the settings column of a run.
-type storedSettings struct {
-	*llm.Settings
-	Prompt       string `json:"prompt"`
-	ExamplesSeed int64  `json:"examples_seed"`
-}
-
-// A identity is what all the rows of a run share.
-type identity struct {
-	Name     string          `json:"model"`
-	Settings json.RawMessage `json:"settings"`
-}
-
-func identify(name string, settings storedSettings) (identity, error) {
-	data, err := json.Marshal(settings)
-	return identity{name, data}, err
-}
 
 // A storedRow is what resuming needs of a row.
 type storedRow struct {
-	identity
-	Format int    `json:"format"`
-	Key    string `json:"article_key"`
-	Error  string `json:"error"`
+	Name        string          `json:"model"`
+	Settings    json.RawMessage `json:"settings"`
+	Format      int             `json:"format"`
+	Key         string          `json:"article_key"`
+	Error       string          `json:"error"`
+	Text, Title any
+
+	// line is the row's text, which the next row overwrites, and number its place in the file.
+	line   []byte
+	number int
 }
 
-// scan visits the rows of a run file, which may be missing, and fails at one
-// from another run. It returns the file's size less any row that a kill cut off.
-func (want identity) scan(path string, visit func(row storedRow, line []byte) error) (size int64, err error) {
+func (r storedRow) identity() identity { return identity{r.Name, string(r.Settings)} }
+
+func (r storedRow) succeeded() bool { return r.Error == "" }
+
+// scan visits the rows of a run file, which may be missing, and fails at a line
+// that is not one. It returns the file's size less any row that a kill cut off.
+func scan(path string, visit func(storedRow) error) (size int64, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -65,16 +54,16 @@ func (want identity) scan(path string, visit func(row storedRow, line []byte) er
 	n := 1
 	for ; lines.Scan(); n++ {
 		if line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))); len(line) > 0 {
-			var row storedRow
+			row := storedRow{line: line, number: n}
 			err := json.Unmarshal(line, &row)
 			_, broken := errors.AsType[*json.SyntaxError](err)
 			if ended := bytes.HasSuffix(lines.Bytes(), []byte("\n")); broken && !ended && (size > 0 || line[0] == '{') {
 				return size, nil
 			}
-			if err := want.admit(row, err == nil); err != nil {
+			if err := row.validate(err == nil); err != nil {
 				return 0, fmt.Errorf("%s:%d: %w", path, n, err)
 			}
-			if err := visit(row, line); err != nil {
+			if err := visit(row.withCurrentKey()); err != nil {
 				return 0, err
 			}
 		}
@@ -86,33 +75,22 @@ func (want identity) scan(path string, visit func(row storedRow, line []byte) er
 	return size, err
 }
 
-// admit returns an error unless row is of the run that we want.
-func (want identity) admit(row storedRow, parsed bool) error {
-	var had, now map[string]any
+func (r storedRow) validate(parsed bool) error {
 	switch {
-	case row.Format > dataset.Version:
-		return fmt.Errorf("the run has format %d, and this gattina reads up to format %d; upgrade it", row.Format, dataset.Version)
-	case !parsed || row.Key == "" || json.Unmarshal(row.Settings, &had) != nil:
+	case r.Format > dataset.Version:
+		return fmt.Errorf("the run has format %d, and this gattina reads up to format %d; upgrade it", r.Format, dataset.Version)
+	case !parsed || r.Key == "" || !bytes.HasPrefix(r.Settings, []byte("{")):
 		return errors.New("this is not a row of a run, so the file is left alone; write to another one")
-	}
-	if err := json.Unmarshal(want.Settings, &now); err != nil {
-		return err
-	}
-	all := maps.Clone(now)
-	maps.Copy(all, had)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if !reflect.DeepEqual(had[name], now[name]) {
-			return mismatch(name, had[name], now[name])
-		}
-	}
-	if row.Name != want.Name {
-		return mismatch("name", row.Name, want.Name)
 	}
 	return nil
 }
 
-func mismatch(setting string, had, now any) error {
-	before, _ := json.Marshal(had) // Both came from JSON.
-	after, _ := json.Marshal(now)
-	return fmt.Errorf("the run was made with %s %.80s, not %.80s; a file holds one model, prompt and settings, so write to another one", setting, before, after)
+// withCurrentKey works out the key of an article with markup again, since
+// the release that wrote the row may have found another text in it.
+func (r storedRow) withCurrentKey() storedRow {
+	article, _ := r.Text.(string)
+	if title, isText := r.Title.(string); strings.ContainsAny(article+title, "<&") && (isText || r.Title == nil) {
+		r.Key = dataset.Row{Text: article, Title: title}.Key()
+	}
+	return r
 }

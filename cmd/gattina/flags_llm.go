@@ -22,20 +22,28 @@ type llmFlags struct {
 	examples                int
 }
 
+// add adds the flags for an LLM that writes headlines.
 func (f *llmFlags) add(cmd *cobra.Command, temperature float64) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.opts.Model, "model", "", "the server's `name` for the model")
-	flags.StringVar(&f.opts.BaseURL, "base-url", "", "the server's `URL`, such as http://localhost:11434")
-	choiceFlag(cmd, &f.opts.API, "api", "what the server speaks", llm.OpenAI, llm.Ollama)
-	flags.StringVar(&f.opts.KeyEnv, "api-key-env", "", "the `variable` that holds the key (default GATTINA_API_KEY)")
-	flags.Int64Var(&f.opts.Seed, "seed", 0, "seed of the example titles and of the server")
-	flags.Float64Var(&f.opts.Temperature, "temperature", temperature, "sampling temperature")
-	flags.IntVar(&f.opts.MaxTokens, "max-tokens", 256, "the longest reply, thinking included")
+	f.addServer(cmd, temperature)
+	flags.Lookup("seed").Usage = "seed of the example titles and of the server"
 	flags.StringVar(&f.opts.System, "system", "", "`text` of a system message")
-	flags.StringVar(&f.extra, "extra", "", "`JSON` to merge into each request, such as {\"think\":false}")
 	flags.StringVar(&f.template, "template", "", "`file` with your own prompt, holding {article} and maybe {titles}")
 	flags.StringVar(&f.titles, "titles", "", "`file` with your own example titles, one a line")
 	flags.Var(funcFlag{parse: f.setExamples}, "examples", "`number` of example titles in each prompt (default 7)")
+}
+
+// addServer adds the flags that any use of an LLM has.
+func (f *llmFlags) addServer(cmd *cobra.Command, temperature float64) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.opts.BaseURL, "base-url", "", "the server's `URL`, such as http://localhost:11434")
+	choiceFlag(cmd, &f.opts.API, "api", "what the server speaks", llm.OpenAI, llm.Ollama)
+	flags.StringVar(&f.opts.KeyEnv, "api-key-env", "", "the `variable` that holds the key (default GATTINA_API_KEY)")
+	flags.Int64Var(&f.opts.Seed, "seed", 0, "seed of the server")
+	flags.Float64Var(&f.opts.Temperature, "temperature", temperature, "sampling temperature")
+	flags.IntVar(&f.opts.MaxTokens, "max-tokens", llm.DefaultMaxTokens, "the longest reply, thinking included")
+	flags.StringVar(&f.extra, "extra", "", "`JSON` to merge into each request, such as {\"think\":false}")
 	flags.IntVar(&f.opts.Concurrency, "concurrency", 4, "requests in flight")
 	flags.DurationVar(&f.opts.Timeout, "timeout", 5*time.Minute, "time allowed for one attempt")
 	flags.IntVar(&f.opts.Attempts, "attempts", 5, "attempts at a request whose failure may pass")
@@ -53,8 +61,14 @@ func (f *llmFlags) client(cmd *cobra.Command) (*llm.Client, error) {
 	if f.opts.Model == "" || f.opts.BaseURL == "" {
 		return nil, fmt.Errorf("name the LLM with --model and --base-url; see %s --help", cmd.CommandPath())
 	}
-	f.opts.Extra = []byte(f.extra)
-	return llm.New(f.opts)
+	return llm.New(f.options(cmd))
+}
+
+func (f *llmFlags) options(cmd *cobra.Command) llm.Options {
+	opts, given := f.opts, cmd.Flags().Changed
+	opts.Extra = []byte(f.extra)
+	opts.Chosen = map[string]bool{"temperature": given("temperature"), "seed": given("seed"), "max_tokens": given("max-tokens")}
+	return opts
 }
 
 func (f *llmFlags) prompts(encoding string) (*prompt.Builder, error) {

@@ -14,11 +14,11 @@ import (
 )
 
 type generateFlags struct {
-	in        inputFlags
-	llm       llmFlags
-	out, name string
-	sample    int
-	dryRun    bool
+	in            inputFlags
+	llm           llmFlags
+	out, name     string
+	sample        int
+	dryRun, prune bool
 }
 
 func generateCommand() *cobra.Command {
@@ -39,6 +39,7 @@ or failed. The exit status is 2 if any row failed.`,
 	cmd.Flags().StringVar(&f.name, "name", "", "the run's `name` in a comparison (default: the model's)")
 	cmd.Flags().IntVar(&f.sample, "sample", 0, "take only `N` articles, chosen by the seed")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the prompts as JSON Lines, and call nothing")
+	cmd.Flags().BoolVar(&f.prune, "prune", false, "drop the run's rows whose articles are not in the input, as after an edit")
 	f.llm.add(cmd, 0)
 	f.in.add(cmd)
 	f.in.addShard(cmd)
@@ -51,6 +52,9 @@ func (f *generateFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if cmd.Flags().Changed("sample") && f.sample < 1 {
 		return errors.New("--sample takes a number of articles, 1 or more")
+	}
+	if f.prune && (!f.readsAll() || f.in.skipBad) {
+		return errors.New("--prune needs the whole input, so it does not go with --sample, --shard or --skip-bad")
 	}
 	prompts, err := f.llm.prompts(f.in.opts.Encoding)
 	if err != nil {
@@ -67,6 +71,8 @@ func (f *generateFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	return f.generate(cmd, args, prompts)
 }
+
+func (f *generateFlags) readsAll() bool { return f.sample == 0 && f.in.shard.Count < 2 }
 
 // rows samples before it shards, so that the shards of a sample add up to that sample.
 func (f *generateFlags) rows(cmd *cobra.Command, args []string) iter.Seq2[dataset.Row, error] {
@@ -115,12 +121,22 @@ func (f *generateFlags) generate(cmd *cobra.Command, args []string, prompts *pro
 		bar = f.in.progress(cmd, "generating", args)
 	}
 	tally, err := benchmark.Generate(cmd.Context(), client, f.rows(cmd, args), f.out, benchmark.GenerateOptions{
-		Name: f.name, Prompts: prompts, Seed: f.llm.opts.Seed, Concurrency: f.llm.opts.Concurrency,
+		Name: f.name, Prompts: prompts, Seed: f.llm.opts.Seed, Concurrency: f.llm.opts.Concurrency, Prune: f.prune,
 		Progress: func(benchmark.Tally) { bar.step() },
 	})
 	bar.finish()
 	if err == nil || tally.Generated+tally.Failed > 0 {
 		paragraph(cmd.OutOrStdout(), "", f.out+": "+describeTally(tally)+".")
+	}
+	if tally.Dropped != "" {
+		warn(cmd, "the server refuses our default for %s, so it uses its own; the run's settings say so", tally.Dropped)
+	}
+	switch stale := count(tally.Stale, "row"); {
+	case tally.Stale == 0 || !f.readsAll():
+	case f.prune && err == nil:
+		paragraph(cmd.OutOrStdout(), "", "Dropped "+stale+" for articles that are not in the input.")
+	default:
+		warn(cmd, "%s has %s for articles that are not in the input, as after an edit; such rows are still scored, and --prune drops them", f.out, stale)
 	}
 	if err == nil && tally.Failed > 0 {
 		return fmt.Errorf("%s failed, which the same command will ask for again; the first was %s", count(tally.Failed, "row"), tally.FirstFailure)

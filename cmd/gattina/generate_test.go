@@ -36,7 +36,7 @@ func TestGenerateGrowsFromASample(t *testing.T) {
 		succeed(t, append(args, "--sample", "5")...)
 		assert.Contains(t, strings.Join(strings.Fields(succeed(t, args...)), " "), "7 new headlines, 5 from before, 0 failed")
 		assert.Equal(t, 12, server.Requests())
-		refuse(t, "max_tokens 256, not 9", append(args, "--max-tokens", "9")...)
+		refuse(t, "max_tokens 8192, not 9", append(args, "--max-tokens", "9")...)
 
 		scored := jsonRows(t, succeed(t, "score", out, "--metrics", "rouge_l", "--format", "jsonl"))
 		require.Len(t, scored, 12)
@@ -82,6 +82,30 @@ func TestGenerateExitsWith2OnAFailedRow(t *testing.T) {
 	assert.Len(t, runRows(t, out), 12)
 	assert.NotContains(t, fmt.Sprint(runRows(t, out)), "[hidden]")
 	assert.Equal(t, 13, server.Requests())
+}
+
+func TestGenerateDropsOnlyADefault(t *testing.T) {
+	server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
+		if r.Fields["temperature"] != nil {
+			return llmtest.Reply{Status: 400, Body: `{"error":{"message":"temperature is deprecated for this model."}}`}
+		}
+		return llmtest.Headline(r)
+	})
+	args := generateArgs(server, newsFile, filepath.Join(t.TempDir(), "run.jsonl"))
+	refuse(t, `{"temperature":null}`, append(args, "--temperature", "0")...)
+	o := execute(t, args...)
+	assert.Zero(t, o.status)
+	assert.Contains(t, o.stderr, "temperature")
+}
+
+func TestGenerateTellsOfAnEditedArticle(t *testing.T) {
+	server, out := llmtest.Start(t, nil), filepath.Join(t.TempDir(), "run.jsonl")
+	succeed(t, generateArgs(server, tempFile(t, "in.jsonl", `{"text":"Riapre il mueso"}`), out)...)
+	args := generateArgs(server, tempFile(t, "in.jsonl", `{"text":"Riapre il museo"}`), out)
+	assert.Contains(t, execute(t, args...).stderr, "--prune")
+	refuse(t, "whole input", append(args, "--prune", "--sample", "1")...)
+	assert.Contains(t, succeed(t, append(args, "--prune")...), "Dropped 1 row")
+	assert.Len(t, runRows(t, out), 1)
 }
 
 func TestGenerateRefuses(t *testing.T) {

@@ -17,11 +17,18 @@ type File struct {
 	target string // empty for a device or a pipe, which is written in place
 }
 
-// Create starts a file at path. It refuses a path that is one of inputs.
+// Create starts a file at path. It refuses a path that is one of inputs, or under a [Lock].
 func Create(path string, inputs ...string) (*File, error) {
 	if err := CheckNotInput(path, inputs...); err != nil {
 		return nil, err
 	}
+	if err := checkNotLocked(path); err != nil {
+		return nil, err
+	}
+	return create(path)
+}
+
+func create(path string) (*File, error) {
 	f := &File{path: path}
 	old, err := os.Stat(path)
 	exists := err == nil
