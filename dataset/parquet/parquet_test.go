@@ -68,3 +68,22 @@ func TestAHugeRowIsRefused(t *testing.T) {
 	_, err := read(b.Bytes())
 	assert.ErrorIs(t, err, dataset.ErrRowTooLong)
 }
+
+// pyarrow wrote these files.
+func TestEveryTypeKeepsItsValue(t *testing.T) {
+	for name, want := range map[string]string{
+		"int96": `{"at":"2025-03-01T09:30:00.123456"}`,
+		"types": `{"uuid":"123e4567-e89b-12d3-a456-426614174000","u64":18446744073709551615,"u32":4294967295,"i8":-5,` +
+			`"time":"09:30:00.5","time_ms":"23:00:01","price":-12345678901234567890.05,"small":0.50,"json":{"a":1},"fixed":"YWI=",` +
+			`"struct":{"z":"2025-03-01","at":["2025-03-01T09:30:00.123456Z",null]},"days":[{"day":"2025-03-01"}],` +
+			`"map":{"a":"2025-03-01","b":null},"numbered":{"65":[1,2]}}`,
+	} {
+		data, err := os.ReadFile("../testdata/" + name + ".parquet")
+		require.NoError(t, err)
+		rows, err := read(data)
+		require.NoError(t, err)
+		got, err := rows[0].Fields.Without("title").MarshalJSON()
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got))
+	}
+}
