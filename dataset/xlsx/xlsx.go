@@ -21,11 +21,14 @@ var Format = dataset.Format{Name: "xlsx", Magic: "PK\x03\x04", Read: read, Write
 
 func read(r io.ReaderAt, size int64) iter.Seq2[dataset.Record, error] {
 	return func(yield func(dataset.Record, error) bool) {
-		if err := inspect(r, size); err != nil {
+		stringBytes, err := inspect(r, size)
+		if err != nil {
 			yield(dataset.Record{}, err)
 			return
 		}
-		book, err := excelize.OpenReader(io.NewSectionReader(r, 0, size))
+		// Larger parts go to TMPDIR. The shared strings must not: excelize ignores a failure to write them there.
+		inMemory := max(stringBytes, excelize.StreamChunkSize)
+		book, err := excelize.OpenReader(io.NewSectionReader(r, 0, size), excelize.Options{UnzipXMLSizeLimit: inMemory})
 		if err != nil {
 			yield(dataset.Record{}, damaged(err))
 			return

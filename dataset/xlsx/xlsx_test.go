@@ -95,6 +95,8 @@ func TestBombsAndDamageAreRefused(t *testing.T) {
 		{"xl/worksheets/sheet1.xml", "<worksheet><row>" + strings.Repeat("a", 9<<20), "8 MiB"},
 		{"xl/sharedStrings.xml", "<sst><si>" + strings.Repeat("a", 9<<20), "8 MiB"},
 		{"xl/worksheets/sheet1.xml", "<worksheet><sheetData><row></row><row>", "cut off"},
+		{"xl/worksheets/sheet1.xml", "<worksheet><row>a & b</row><row></row></worksheet>", "broken"},
+		{"xl/worksheets/sheet1.xml", `<worksheet><row><c t="s"><v>0</v></c></row></worksheet>`, "text of some cells is missing"},
 	} {
 		var b bytes.Buffer
 		archive := zip.NewWriter(&b)
