@@ -2,7 +2,6 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,7 @@ type File struct {
 	file   *os.File
 	path   string // as the user spelt it
 	target string // empty for a device or a pipe, which is written in place
+	unlock func() // lets other runs take the temporary file for a leftover
 }
 
 // Create starts a file at path. It refuses a path that is one of inputs, or under a [Lock].
@@ -40,16 +40,21 @@ func create(path string) (*File, error) {
 		f.target = path
 	}
 	folder, name := filepath.Split(f.target)
-	temp := filepath.Join(folder, "."+name+"."+rand.Text()[:8]+".tmp")
+	removeLeftovers(folder, name)
+	temp := filepath.Join(folder, tempName(name))
 	mode := fs.FileMode(0o666)
 	if exists {
 		mode = old.Mode().Perm()
 	}
 	f.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err == nil {
+		f.unlock, _ = claim(temp) // a file system without locks still takes the file
+	}
 	return f, f.explain(err)
 }
 
-// CheckNotInput returns an error if path is one of inputs under any name. The input "-" is standard input.
+// CheckNotInput returns an error if path is one of inputs under any name, or a
+// file in a folder among them. The input "-" is standard input.
 func CheckNotInput(path string, inputs ...string) error {
 	out, _ := os.Stat(path)
 	if out == nil || !out.Mode().IsRegular() {
@@ -60,11 +65,22 @@ func CheckNotInput(path string, inputs ...string) error {
 		if input == "-" {
 			in, err = os.Stdin.Stat()
 		}
-		if err == nil && os.SameFile(in, out) {
+		if err == nil && (os.SameFile(in, out) || in.IsDir() && holds(in, path)) {
 			return fmt.Errorf("%s is an input and would be overwritten; choose another output path", path)
 		}
 	}
 	return nil
+}
+
+// holds reports whether the file at path lies in folder, at any depth.
+func holds(folder fs.FileInfo, path string) bool {
+	path, _ = filepath.Abs(path)
+	for path, _ = filepath.EvalSymlinks(path); path != filepath.Dir(path); path = filepath.Dir(path) {
+		if parent, err := os.Stat(filepath.Dir(path)); err == nil && os.SameFile(parent, folder) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *File) Write(p []byte) (int, error) {
@@ -92,6 +108,7 @@ func (f *File) Discard() {
 	f.file.Close()
 	if f.target != "" {
 		os.Remove(f.file.Name())
+		f.unlock()
 	}
 }
 

@@ -42,3 +42,27 @@ func TestAnInputIsRefusedUnderAnyName(t *testing.T) {
 		assert.ErrorContains(t, err, "is an input")
 	}
 }
+
+func TestAFileInAnInputFolderIsRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.MkdirAll("in/deep", 0o755))
+	require.NoError(t, os.WriteFile("in/deep/page", nil, 0o644))
+	require.NoError(t, os.WriteFile("out", nil, 0o644))
+	assert.ErrorContains(t, CheckNotInput("in/deep/page", "in"), "is an input")
+	assert.NoError(t, CheckNotInput("out", "in"))
+}
+
+func TestTheNextWriterRemovesLeftoversOnly(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{".out.ABCD2345.tmp", ".out.original.tmp", ".other.ABCD2345.tmp"} {
+		require.NoError(t, os.WriteFile(name, nil, 0o644))
+	}
+	living, err := Create("out")
+	require.NoError(t, err)
+	next, err := Create("out")
+	require.NoError(t, err)
+	require.NoError(t, next.Commit())
+	require.NoError(t, living.Commit())
+	left, _ := filepath.Glob("*")
+	assert.Equal(t, []string{".other.ABCD2345.tmp", ".out.original.tmp", "out"}, left)
+}
