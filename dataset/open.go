@@ -77,7 +77,7 @@ func (in *input) recognise(r *bufio.Reader, disk *os.File, path string, opts Opt
 		return errors.New("this is an old .xls workbook, or one with a password; save it as plain xlsx or as CSV")
 	}
 
-	decoded, err := decode(r, opts.Encoding)
+	decoded, err := decode(r, opts.Encoding, in.live)
 	if err != nil {
 		return err
 	}

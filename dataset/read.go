@@ -32,7 +32,7 @@ type Options struct {
 	Columns map[Role]string
 	// Need lists the roles that must have a column. By default a file needs a title or a candidate.
 	Need []Role
-	// Encoding is that of text with no byte-order mark, such as "windows-1252". The default is UTF-8.
+	// Encoding is that of text that is not UTF-8 and does not name its own, such as "windows-1252".
 	Encoding string
 	// Formats adds binary formats: parquet.Format, xlsx.Format.
 	Formats []Format

@@ -302,3 +302,26 @@ func TestContentYieldsToTheUsualNames(t *testing.T) {
 	assert.Equal(t, "b", row.Text)
 	assert.Equal(t, "video", row.Fields.Text("content"))
 }
+
+func TestUTF8IsNeverDecodedAsAnythingElse(t *testing.T) {
+	late := "title\n" + strings.Repeat(strings.Repeat("a", 999)+"\n", 110)
+	for _, name := range []string{"windows-1252", "macintosh", "utf-16le"} {
+		rows, err := ReadAll(Options{Encoding: name}, save(t, "f", late+"Città"))
+		require.NoError(t, err)
+		assert.Equal(t, "Città", rows[110].Title, name)
+		rows = mustRead(t, Options{Encoding: name}, `{"title":"Città"}`)
+		assert.Equal(t, "Città", rows[0].Title, name)
+		template, err := ReadText(strings.NewReader("Più città"), name)
+		require.NoError(t, err)
+		assert.Equal(t, "Più città", template, name)
+	}
+	// The first accent is late, and its bytes are valid UTF-8 by chance.
+	rows, err := ReadAll(Options{Encoding: "windows-1252"}, save(t, "f", late+"PERCH\xc9\x85\nCitt\xe0"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"PERCHÉ…", "Città"}, []string{rows[110].Title, rows[111].Title})
+	for name, content := range map[string]string{"latin1": "Citt\xe0", "utf-16le": "C\x00i\x00t\x00t\x00\xe0\x00"} {
+		article, err := ReadText(strings.NewReader(content), name)
+		require.NoError(t, err)
+		assert.Equal(t, "Città", article)
+	}
+}

@@ -1,10 +1,14 @@
 package dataset
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -17,7 +21,7 @@ import (
 
 // ReadText reads one article in plain text, under the limit and the encoding rules of [Read].
 func ReadText(r io.Reader, encoding string) (string, error) {
-	r, err := decode(r, encoding)
+	r, err := decode(bufio.NewReaderSize(r, bufferSize), encoding, false)
 	if err != nil {
 		return "", err
 	}
@@ -31,19 +35,77 @@ func ReadText(r io.Reader, encoding string) (string, error) {
 	return string(data), checkText(data)
 }
 
-// decode follows a byte-order mark, else the named encoding. UTF-8 passes untouched, for checkText to see.
-func decode(r io.Reader, name string) (io.Reader, error) {
-	fallback := encoding.Nop
-	if name != "" {
-		named, err := htmlindex.Get(name)
-		if err != nil {
-			return nil, fmt.Errorf("unknown encoding %q; try windows-1252, latin1, utf-16le or macintosh", name)
-		}
-		if named != unicode.UTF8 {
-			fallback = named
+// A decoder gives text as UTF-8. It passes ASCII on as it comes, and settles at
+// the first other byte whether the named encoding applies: one flag covers all
+// the files of a command, and those in UTF-8 must stay as they are.
+type decoder struct {
+	r       *bufio.Reader
+	named   encoding.Encoding
+	live    bool      // a look ahead must not wait for more text
+	settled io.Reader // nil while all has been ASCII
+}
+
+// decode follows a byte-order mark, else the named encoding. Other bytes pass untouched, for checkText to see.
+func decode(r *bufio.Reader, name string, live bool) (io.Reader, error) {
+	named, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("unknown encoding %.40q; try windows-1252, latin1, utf-16le or macintosh", name)
+	case named == unicode.UTF8, hasByteOrderMark(r):
+		return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), nil
+	}
+	d := &decoder{r: r, named: named, live: live}
+	if label, _ := htmlindex.Name(named); strings.HasPrefix(label, "utf-16") && bytes.IndexByte(d.ahead(), 0) >= 0 {
+		return named.NewDecoder().Reader(r), nil // its ASCII is valid UTF-8, but for the zeros
+	}
+	return d, nil
+}
+
+func hasByteOrderMark(r *bufio.Reader) bool {
+	return startsWith(r, "\xff\xfe") || startsWith(r, "\xfe\xff") || startsWith(r, "\ufeff")
+}
+
+func (d *decoder) Read(p []byte) (int, error) {
+	if d.settled != nil {
+		return d.settled.Read(p)
+	}
+	if _, err := d.r.Peek(1); err != nil {
+		return 0, err
+	}
+	next, _ := d.r.Peek(min(len(p), d.r.Buffered()))
+	switch ascii := slices.IndexFunc(next, func(c byte) bool { return c >= utf8.RuneSelf }); {
+	case ascii < 0:
+		return d.r.Read(p)
+	case ascii > 0:
+		return d.r.Read(p[:ascii])
+	}
+	if d.settled = d.r; !startsAsUTF8(d.ahead()) {
+		d.settled = d.named.NewDecoder().Reader(d.r)
+	}
+	return d.settled.Read(p)
+}
+
+// ahead returns the next bytes, and consumes nothing.
+func (d *decoder) ahead() []byte {
+	n := d.r.Size()
+	if d.live {
+		n = max(d.r.Buffered(), 1)
+	}
+	next, _ := d.r.Peek(n)
+	if len(next) < n {
+		return append(slices.Clip(next), '\n') // the text ends here, so no character is merely cut
+	}
+	return next
+}
+
+// startsAsUTF8 reports whether data is valid UTF-8, allowing for a cut in its last character.
+func startsAsUTF8(data []byte) bool {
+	for r, size := rune(0), 0; utf8.FullRune(data); data = data[size:] {
+		if r, size = utf8.DecodeRune(data); r == utf8.RuneError && size == 1 {
+			return false
 		}
 	}
-	return transform.NewReader(r, unicode.BOMOverride(fallback.NewDecoder())), nil
+	return true
 }
 
 // checkText refuses bytes that are not text in UTF-8. NUL is the mark of UTF-16.
