@@ -63,6 +63,10 @@ func (t *Tokenizer) assemble(d *definition, c config) (err error) {
 		return errors.New("no tokens are named to open and close a sequence")
 	}
 	t.before, t.after = []int32{first}, []int32{last}
+	t.between, t.typesSecond = []int32{last}, true
+	if generic && d.PostProcessor.Type == "RobertaProcessing" || !generic && d.scores != nil {
+		t.between, t.typesSecond = []int32{last, last}, false
+	}
 	return nil
 }
 
@@ -168,23 +172,34 @@ func (t *Tokenizer) addTokens(d *definition, c config, generic bool) (map[string
 	return ids, nil
 }
 
-// followTemplate takes the tokens round a sequence from the post-processor.
+// followTemplate takes the tokens round a sequence, and between the texts of a pair, from the post-processor.
 func (t *Tokenizer) followTemplate(d *definition) error {
-	side := &t.before
-	for _, part := range d.PostProcessor.Single {
-		if part.SpecialToken == nil {
-			side = &t.after
-			continue
-		}
-		for _, id := range d.PostProcessor.SpecialTokens[part.SpecialToken.ID].IDs {
-			if id < 0 || int(id) >= t.size {
-				return fmt.Errorf("the post_processor's id %d is outside the vocabulary", id)
-			}
-			*side = append(*side, id)
+	single, pair := d.PostProcessor.Single, d.PostProcessor.Pair
+	for _, id := range slices.Concat(d.specialRuns(slices.Concat(single, pair))...) {
+		if id < 0 || int(id) >= t.size {
+			return fmt.Errorf("the post_processor's id %d is outside the vocabulary", id)
 		}
 	}
-	if len(t.before) == 0 {
+	runs := d.specialRuns(single)
+	if t.before, t.after = runs[0], slices.Concat(runs[1:]...); len(t.before) == 0 {
 		return errors.New("the post_processor has no token to open a sequence")
 	}
+	if runs = d.specialRuns(pair); len(runs) > 1 {
+		t.between = runs[1]
+	}
+	t.typesSecond = slices.ContainsFunc(pair, func(part templatePart) bool { return part.Sequence != nil && part.Sequence.Type > 0 })
 	return nil
+}
+
+// specialRuns returns the ids that a template puts before, between and after its texts.
+func (d *definition) specialRuns(template []templatePart) [][]int32 {
+	runs := [][]int32{nil}
+	for _, part := range template {
+		if last := &runs[len(runs)-1]; part.SpecialToken != nil {
+			*last = append(*last, d.PostProcessor.SpecialTokens[part.SpecialToken.ID].IDs...)
+		} else {
+			runs = append(runs, nil)
+		}
+	}
+	return runs
 }

@@ -18,7 +18,7 @@ type definition struct {
 	PreTokenizer  stage `json:"pre_tokenizer"`
 	PostProcessor struct {
 		Type          string
-		Single        []struct{ SpecialToken *struct{ ID string } }
+		Single, Pair  []templatePart
 		SpecialTokens map[string]struct{ IDs []int32 } `json:"special_tokens"`
 	} `json:"post_processor"`
 	Model struct {
@@ -192,4 +192,12 @@ func (s *scanner) number() float64 {
 	s.require(err == nil)
 	s.rest = s.rest[n:]
 	return value
+}
+
+// A templatePart is a special token, or else the place of a text.
+type templatePart struct {
+	SpecialToken *struct{ ID string }
+	Sequence     *struct {
+		Type int `json:"type_id"`
+	}
 }

@@ -15,6 +15,8 @@ type Tokenizer struct {
 	// the text: some in the text as typed, the others once it is normalised.
 	typed, normalized addedTokens
 	before, after     []int32
+	between           []int32 // the texts of a pair
+	typesSecond       bool    // the second text of a pair has a token type of its own
 	size, maxLength   int
 }
 
@@ -22,6 +24,8 @@ type Tokenizer struct {
 type scheme interface {
 	normalize(text string) string
 	appendIDs(ids []int32, normalized string) []int32
+	// spelling returns the normalised text that an id stands for, or "" for the unknown token.
+	spelling(id int32) string
 }
 
 // Pieces returns the ids of text, without the tokens that [Tokenizer.Wrap]

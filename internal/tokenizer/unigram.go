@@ -43,6 +43,13 @@ func (u *unigram) appendIDs(ids []int32, text string) []int32 {
 	return ids
 }
 
+func (u *unigram) spelling(id int32) string {
+	if id == u.unknown {
+		return ""
+	}
+	return strings.TrimPrefix(u.vocabulary.piece(id), wordMark)
+}
+
 // appendWord finds the best split with Viterbi's algorithm.
 func (u *unigram) appendWord(ids []int32, word []byte) []int32 {
 	best := append(make([]step, 0, 64), make([]step, len(word)+1)...)

@@ -1,8 +1,10 @@
 package tokenizer
 
 import (
+	"cmp"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -34,6 +36,9 @@ func (v *vocabulary) add(piece []byte, id int32) {
 
 // index makes the pieces findable. Of two equal ones, the later wins.
 func (v *vocabulary) index() {
+	if byID := func(a, b entry) int { return cmp.Compare(a.id, b.id) }; !slices.IsSortedFunc(v.entries, byID) {
+		slices.SortStableFunc(v.entries, byID)
+	}
 	v.seed = maphash.MakeSeed()
 	v.slots = make([]uint32, 2<<bits.Len(uint(len(v.entries))))
 	for i, e := range v.entries {
@@ -46,6 +51,15 @@ func (v *vocabulary) find(piece []byte) (id int32, ok bool) {
 		return v.entries[n-1].id, true
 	}
 	return 0, false
+}
+
+// piece is the reverse of find. It gives "" for an id that the vocabulary lacks.
+func (v *vocabulary) piece(id int32) string {
+	at, found := slices.BinarySearchFunc(v.entries, id, func(e entry, id int32) int { return cmp.Compare(e.id, id) })
+	if !found {
+		return ""
+	}
+	return string(v.text[v.entries[at].start:v.entries[at].end])
 }
 
 // slot returns the slot that holds piece, or the free one that would.

@@ -60,6 +60,13 @@ func (w *wordPiece) appendIDs(ids []int32, text string) []int32 {
 	return ids
 }
 
+func (w *wordPiece) spelling(id int32) string {
+	if id == w.unknown {
+		return ""
+	}
+	return strings.TrimPrefix(w.vocabulary.piece(id), w.continuation)
+}
+
 func (w *wordPiece) appendWord(ids []int32, word string) []int32 {
 	if utf8.RuneCountInString(word) > w.longestWord {
 		return append(ids, w.unknown)
