@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"gattina/internal/checksum"
+	"gattina/internal/retry"
 )
 
 var errDamaged = errors.New("the bytes received do not match the hub's hash; try again")
@@ -46,7 +47,7 @@ func (r *repository) store(ctx context.Context, c *client, file remoteFile, path
 	}
 	defer lock.Close()
 	if !file.isAt(blob) {
-		if _, err := retry(ctx, c, func() (any, error) { return nil, r.receive(ctx, c, file, blob) }); err != nil {
+		if _, err := retry.Do(ctx, c.tries, firstPause, func() (any, error) { return nil, r.receive(ctx, c, file, blob) }); err != nil {
 			return err
 		}
 	}

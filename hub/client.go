@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"gattina/internal/retry"
 )
 
 var (
@@ -26,8 +28,10 @@ var (
 type client struct {
 	endpoint                 *url.URL
 	id, token                string
-	tries                    uint
+	tries                    int
 	patience, lookupPatience time.Duration // the longest silence in a download, and in a lookup
+	// anonymous says why no token is sent though the user may have one.
+	anonymous error
 }
 
 func newClient(env environment, id string) (*client, error) {
@@ -35,14 +39,25 @@ func newClient(env environment, id string) (*client, error) {
 	if err != nil || endpoint.Host == "" {
 		return nil, errors.New("HF_ENDPOINT is not an address such as https://huggingface.co")
 	}
-	return &client{endpoint, id, env.token, 4, env.patience, env.patience}, nil
+	c := &client{endpoint: endpoint, id: id, token: env.token, tries: 4, patience: env.patience, lookupPatience: env.patience}
+	if env.withholdToken && c.token != "" {
+		c.token, c.anonymous = "", errors.New("your token was not sent, since HF_HUB_DISABLE_IMPLICIT_TOKEN is set")
+	}
+	return c, nil
 }
 
 // RoundTrip adds the token, hop by hop, so that no redirect takes it elsewhere.
+// The hub refuses an expired token even for a public model, so we then do without.
 func (c *client) RoundTrip(req *http.Request) (*http.Response, error) {
 	if c.token != "" && req.URL.Scheme == c.endpoint.Scheme && req.URL.Host == c.endpoint.Host {
-		req = req.Clone(req.Context())
-		req.Header.Set("Authorization", "Bearer "+c.token)
+		signed := req.Clone(req.Context())
+		signed.Header.Set("Authorization", "Bearer "+c.token)
+		resp, err := http.DefaultTransport.RoundTrip(signed)
+		if err != nil || resp.StatusCode != http.StatusUnauthorized {
+			return resp, err
+		}
+		resp.Body.Close()
+		c.token, c.anonymous = "", errors.New("the hub did not accept your token, which may have expired: renew it with `hf auth login`")
 	}
 	return http.DefaultTransport.RoundTrip(req)
 }
@@ -57,7 +72,7 @@ type remoteFile struct {
 }
 
 func (c *client) lookUp(ctx context.Context, revision, name string) (remoteFile, error) {
-	return retry(ctx, c, func() (remoteFile, error) {
+	return retry.Do(ctx, c.tries, firstPause, func() (remoteFile, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, c.lookupPatience, silence(c.lookupPatience))
 		defer cancel()
 		file := remoteFile{revision: revision, name: name, size: -1}
@@ -74,7 +89,7 @@ func (c *client) lookUp(ctx context.Context, revision, name string) (remoteFile,
 			return file, nil
 		}
 		if resp.StatusCode >= http.StatusBadRequest {
-			return file, refusal(resp)
+			return file, c.refusal(resp)
 		}
 		file.exists = true
 		file.etag = strings.Trim(strings.TrimPrefix(cmp.Or(resp.Header.Get("X-Linked-Etag"), resp.Header.Get("Etag")), "W/"), `"`)
@@ -109,7 +124,7 @@ func (c *client) copyRest(ctx context.Context, f *os.File, file remoteFile, prog
 	if resp.StatusCode == http.StatusOK {
 		done = 0
 	} else if resp.StatusCode != http.StatusPartialContent {
-		return refusal(resp)
+		return c.refusal(resp)
 	}
 	if err := f.Truncate(done); err != nil {
 		return backoff.Permanent(err)
@@ -174,17 +189,29 @@ func (c *client) checkRedirect(next *http.Request, via []*http.Request) error {
 }
 
 // refusal explains an error status.
-func refusal(resp *http.Response) error {
+func (c *client) refusal(resp *http.Response) error {
 	status := resp.StatusCode
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return backoff.Permanent(fmt.Errorf("access is refused (HTTP %d): check the id; for a private or gated model, set HF_TOKEN to a token that may read it", status))
+		err := fmt.Errorf("access is refused (HTTP %d): check the id; for a private model, set HF_TOKEN to a token that may read it", status)
+		if resp.Header.Get("X-Error-Code") == "GatedRepo" {
+			page := url.URL{Scheme: c.endpoint.Scheme, Host: c.endpoint.Host, Path: c.endpoint.JoinPath(c.id).Path}
+			err = fmt.Errorf("the model is gated (HTTP %d): accept its terms at %s, and set HF_TOKEN to a token of that account", status, &page)
+		}
+		if c.anonymous != nil {
+			err = fmt.Errorf("%w; %w", err, c.anonymous)
+		}
+		return backoff.Permanent(err)
 	case resp.Header.Get("X-Error-Code") == "RevisionNotFound":
 		return backoff.Permanent(errNoRevision)
 	case status == http.StatusNotFound:
 		return backoff.Permanent(errors.New("the hub does not have it (HTTP 404): check the id; for a private model, set HF_TOKEN"))
 	case status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
-		return fmt.Errorf("%w (HTTP %d); try again later", errUnreachable, status)
+		wait := retry.Wait(resp.Header)
+		if wait > retry.LongestWait {
+			return backoff.Permanent(fmt.Errorf("%w (HTTP %d); try again in %v", errUnreachable, status, wait.Round(time.Second)))
+		}
+		return retry.After(wait, fmt.Errorf("%w (HTTP %d); try again later", errUnreachable, status))
 	}
 	return backoff.Permanent(fmt.Errorf("the hub answers HTTP %d", status))
 }
@@ -195,9 +222,3 @@ func silence(d time.Duration) error {
 
 // firstPause is a variable for the tests' sake.
 var firstPause = 500 * time.Millisecond
-
-func retry[T any](ctx context.Context, c *client, attempt func() (T, error)) (T, error) {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval = firstPause
-	return backoff.Retry(ctx, attempt, backoff.WithBackOff(pauses), backoff.WithMaxTries(c.tries), backoff.WithMaxElapsedTime(0))
-}

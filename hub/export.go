@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"gattina/internal/atomicfile"
 	"gattina/internal/checksum"
 )
 
@@ -19,13 +21,16 @@ func Export(ctx context.Context, m Model, dir string, opts Options) (folder stri
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
-	env := readEnvironment()
-	if env.cache == "" {
-		if env.cache, err = os.MkdirTemp(dir, ".cache"); err != nil {
-			return "", err
-		}
-		defer os.RemoveAll(env.cache)
+	// With no home folder, the download goes through a cache in dir. Its name is fixed, so
+	// that the run after a kill resumes from it and removes it. The lock keeps it to one run.
+	temporary := filepath.Join(dir, ".gattina-download")
+	lock, err := atomicfile.AwaitLock(ctx, temporary)
+	if err != nil {
+		return "", err
 	}
+	defer func() { err = errors.Join(err, os.RemoveAll(temporary), lock.Release()) }()
+	env := readEnvironment()
+	env.cache = cmp.Or(env.cache, temporary)
 	s, err := fetch(ctx, m, opts, env)
 	if err != nil {
 		return "", err

@@ -7,11 +7,15 @@
 //
 // These variables mean what they mean to Python's huggingface_hub:
 //
-//	HF_HOME, HF_HUB_CACHE    where the cache is
-//	HF_ENDPOINT              a mirror to use
-//	HF_TOKEN                 sent to the hub and no other host; by default, that of "hf auth login"
-//	HF_HUB_OFFLINE           use the cache alone
-//	HF_HUB_DOWNLOAD_TIMEOUT  seconds of silence that end a request; 30 by default
+//	HF_HOME, HF_HUB_CACHE          where the cache is
+//	HF_ENDPOINT                    a mirror to use
+//	HF_TOKEN                       sent to the hub and no other host; by default, that of "hf auth login"
+//	HF_HUB_DISABLE_IMPLICIT_TOKEN  send no token
+//	HF_HUB_OFFLINE                 use the cache alone
+//	HF_HUB_DOWNLOAD_TIMEOUT        seconds of silence that end a request; 30 by default
+//
+// A token that the hub refuses is left out, so that a public model still comes.
+// A rate limit is waited out for up to 5 minutes.
 package hub
 
 import (

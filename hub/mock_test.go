@@ -89,6 +89,8 @@ type mock struct {
 	status        int              // answers everything, if set
 	serveInstead  http.HandlerFunc // of the storage host
 	sendsNoCommit bool
+	// refuses may answer in the hub's place, and reports whether it did.
+	refuses func(http.ResponseWriter, *http.Request) bool
 }
 
 func newMock(t *testing.T) *mock {
@@ -121,7 +123,7 @@ func newMock(t *testing.T) *mock {
 
 	home := t.TempDir()
 	for _, variable := range strings.Fields(`HF_HUB_CACHE HUGGINGFACE_HUB_CACHE XDG_CACHE_HOME HF_HUB_OFFLINE TRANSFORMERS_OFFLINE
-		HF_TOKEN HUGGING_FACE_HUB_TOKEN HF_TOKEN_PATH HF_HUB_DOWNLOAD_TIMEOUT HOME USERPROFILE LocalAppData`) {
+		HF_TOKEN HUGGING_FACE_HUB_TOKEN HF_TOKEN_PATH HF_HUB_DISABLE_IMPLICIT_TOKEN HF_HUB_DOWNLOAD_TIMEOUT HOME USERPROFILE LocalAppData`) {
 		t.Setenv(variable, "")
 	}
 	t.Setenv("HF_HOME", home)
@@ -139,6 +141,9 @@ func (m *mock) serve(w http.ResponseWriter, r *http.Request, storage string) {
 	}
 	m.requests = append(m.requests, r.Method+" "+name)
 	m.tokens["hub"] = r.Header.Get("Authorization")
+	if m.refuses != nil && m.refuses(w, r) {
+		return
+	}
 	content, exists := m.commits[commit][name]
 	if !m.sendsNoCommit {
 		w.Header().Set("X-Repo-Commit", commit)

@@ -20,7 +20,13 @@ func TestMain(m *testing.M) {
 	if os.Getenv("GATTINA_TEST_FETCHER") == "" {
 		os.Exit(m.Run())
 	}
-	if _, err := Fetch(context.Background(), model, Options{}); err != nil {
+	var err error
+	if dir := os.Getenv("GATTINA_TEST_EXPORT"); dir != "" {
+		_, err = Export(context.Background(), model, dir, Options{})
+	} else {
+		_, err = Fetch(context.Background(), model, Options{})
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -118,6 +124,33 @@ func TestFourProcessesAndOneIsKilled(t *testing.T) {
 	assertHolds(t, needed(), filepath.Join(m.repository, "snapshots", first))
 	m.change(func() { assert.Len(t, m.ranges, 2, "only one of the others downloads the weights") })
 	assert.Empty(t, readFiles(t, filepath.Join(m.repository, "..", ".locks")))
+}
+
+func TestAKilledExportLeavesNothingAfterTheNext(t *testing.T) {
+	m, dir := newMock(t), t.TempDir()
+	t.Setenv("HF_HOME", "") // So the download itself goes to dir.
+	halfway := make(chan struct{})
+	m.change(func() { m.serveInstead = halfThen(func(r *http.Request) { close(halfway); untilHungUp(r) }) })
+	victim := exec.CommandContext(t.Context(), os.Args[0])
+	victim.Env = append(os.Environ(), "GATTINA_TEST_FETCHER=1", "GATTINA_TEST_EXPORT="+dir)
+	if err := victim.Start(); err != nil {
+		t.Skip("an emulated test cannot start itself: ", err)
+	}
+	<-halfway
+	require.NoError(t, victim.Process.Kill())
+	require.Error(t, victim.Wait())
+	halfCopied := filepath.Join(dir, "acme--tiny", "."+weightsFile+".ABCD2345.tmp") // as a later kill would leave
+	require.NoError(t, os.MkdirAll(filepath.Dir(halfCopied), 0o755))
+	require.NoError(t, os.WriteFile(halfCopied, []byte("weights"), 0o644))
+
+	m.change(func() { m.serveInstead = nil })
+	folder, err := Export(t.Context(), model, dir, Options{})
+	require.NoError(t, err)
+	left, err := filepath.Glob(filepath.Join(dir, "*"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{folder}, left)
+	assert.NoFileExists(t, halfCopied)
+	assertHolds(t, needed(), folder)
 }
 
 func TestRefusals(t *testing.T) {

@@ -1,11 +1,14 @@
 package atomicfile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/gofrs/flock"
 )
 
@@ -28,6 +31,18 @@ func TakeLock(path string) (*Lock, error) {
 		}
 	}
 	return nil, errors.Join(inUse(path), lock.Close())
+}
+
+// AwaitLock locks path as soon as it is free.
+func AwaitLock(ctx context.Context, path string) (*Lock, error) {
+	const poll = 50 * time.Millisecond
+	return backoff.Retry(ctx, func() (*Lock, error) {
+		lock, err := TakeLock(path)
+		if errors.Is(err, errInUse) {
+			return nil, err
+		}
+		return lock, backoff.Permanent(err)
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(poll)), backoff.WithMaxElapsedTime(0))
 }
 
 // Create is [Create] for the holder of the lock.
@@ -55,6 +70,6 @@ func lockPath(path string) string {
 	return path + ".lock"
 }
 
-func inUse(path string) error {
-	return fmt.Errorf("%s: another run is writing it; wait for that one, or choose another file", path)
-}
+var errInUse = errors.New("another run is writing it; wait for that one, or choose another file")
+
+func inUse(path string) error { return fmt.Errorf("%s: %w", path, errInUse) }
