@@ -123,6 +123,9 @@ func New(opts Options) (*Client, error) {
 	return c, nil
 }
 
+// Address returns the URL that requests go to, without its user and query.
+func (c *Client) Address() string { return printable(c.server.url) }
+
 // Generate sends prompt as one user message and returns the raw reply. With an
 // [ErrCut] comes as much of the reply as there was.
 func (c *Client) Generate(ctx context.Context, prompt string) (string, error) {

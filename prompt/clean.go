@@ -19,7 +19,7 @@ var ErrThinking = errors.New("the reply's thinking was never closed, so it has n
 // it. A bare headline comes back unchanged, and a reply that has none gives "".
 // The only error is [ErrThinking].
 func Clean(reply string) (string, error) {
-	answer, err := afterThinking(reply)
+	answer, err := AfterThinking(reply)
 	if err != nil {
 		return "", err
 	}
@@ -49,7 +49,8 @@ var patterns = sync.OnceValue(func() (p struct {
 	return p
 })
 
-func afterThinking(reply string) (string, error) {
+// AfterThinking returns what follows a model's thinking, or [ErrThinking] if that has no end.
+func AfterThinking(reply string) (string, error) {
 	// Some chat templates write the opening tag themselves, so only the closing one is sure to be there.
 	reply = reply[len(patterns().thinkingEnd.FindString(reply)):]
 	if patterns().thinkingStart.MatchString(reply) {
