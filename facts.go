@@ -16,10 +16,13 @@ import (
 const factCeiling = 0.49
 
 // namesReader reports whether the user chose who reads the article.
-func (o Options) namesReader() bool { return o.Facts != "" }
+func (o Options) namesReader() bool { return o.Facts != "" || o.Reader != nil }
 
 // locateFacts chooses who reads the article.
 func locateFacts(l *locator) (source, error) {
+	if l.opts.Reader != nil {
+		return llmSource(l.opts)
+	}
 	if l.opts.Facts != "" {
 		return source{}, fmt.Errorf("facts: %s cannot be loaded as a reader", l.opts.Facts)
 	}

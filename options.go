@@ -39,6 +39,10 @@ type Options struct {
 	// Facts replaces the model that reads the article, and is named in the same way. It is a
 	// pair classifier whose labels name "entailment", or a folder that package train wrote.
 	Facts string
+	// Reader has an LLM read the article in that model's place. It is asked once for each headline,
+	// and is the only way in which a Judge sends text out of the process.
+	Reader        Generator
+	ReaderOptions ReaderOptions
 	// Check configures the findings: their language, the kinds to leave out, and the limits of
 	// style. Of these settings only your own aliases and rules move a score.
 	Check check.Options

@@ -38,6 +38,7 @@ func sign(opts Options, parts []part) Signature {
 		s.Custom = s.Custom || opts.model(p.Name) != profileModels[opts.Profile][p.Name]
 	}
 	if s.Models[Facts] != "" {
+		s.Custom = s.Custom || opts.Reader != nil
 		s.Checks = hashChecks(opts.Check)
 	}
 	return s

@@ -40,7 +40,9 @@ func (f *llmFlags) addServer(cmd *cobra.Command, temperature float64) {
 	flags.StringVar(&f.opts.BaseURL, "base-url", "", "the server's `URL`, such as http://localhost:11434")
 	choiceFlag(cmd, &f.opts.API, "api", "what the server speaks", llm.OpenAI, llm.Ollama)
 	flags.StringVar(&f.opts.KeyEnv, "api-key-env", "", "the `variable` that holds the key (default GATTINA_API_KEY)")
-	flags.Int64Var(&f.opts.Seed, "seed", 0, "seed of the server")
+	if flags.Lookup("seed") == nil { // A command may have a seed for its own draws.
+		flags.Int64Var(&f.opts.Seed, "seed", 0, "seed of the server")
+	}
 	flags.Float64Var(&f.opts.Temperature, "temperature", temperature, "sampling temperature")
 	flags.IntVar(&f.opts.MaxTokens, "max-tokens", llm.DefaultMaxTokens, "the longest reply, thinking included")
 	flags.StringVar(&f.extra, "extra", "", "`JSON` to merge into each request, such as {\"think\":false}")

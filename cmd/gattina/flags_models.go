@@ -18,6 +18,7 @@ var profiles = []gattina.Profile{gattina.Compact, gattina.Paper, gattina.Builtin
 type modelFlags struct {
 	opts              gattina.Options
 	precision, engine string
+	reader            readerFlags
 }
 
 // add adds all the flags but those of addMetrics.
@@ -28,6 +29,7 @@ func (f *modelFlags) add(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&f.opts.Threads, "threads", 0, "CPU threads (default: all)")
 	cmd.Flags().StringVar(&f.opts.ModelDir, "model-dir", "", "load the models from this `folder` of pull --dir, offline")
 	_ = cmd.MarkFlagDirname("model-dir")
+	f.reader.add(cmd, &f.opts)
 }
 
 func (f *modelFlags) addChoice(cmd *cobra.Command) {

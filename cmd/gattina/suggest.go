@@ -38,6 +38,7 @@ ranks them: those with a fact finding last, the rest by the mean of ha and ns.`,
 	f.out.add(cmd)
 	f.llm.add(cmd, suggest.Temperature)
 	f.checker.add(cmd)
+	f.models.reader.writer = &f.llm
 	f.models.add(cmd)
 	f.in.addEncoding(cmd)
 	return cmd
