@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"gattina/internal/text"
 )
 
@@ -282,7 +284,7 @@ func (p place) follow(fields Fields) (any, error) {
 			if err != nil || i < 0 || i >= len(list) {
 				return nil, fmt.Errorf("%q has no item %q: it is a list of %d, counted from 0", name, step, len(list))
 			}
-			value = jsonValue(list[i])
+			value = jsonValue(gjson.ParseBytes(list[i]))
 		} else {
 			object, _ := parseObject(data)
 			i := slices.IndexFunc(object, func(f Field) bool { return fold(f.Name) == fold(step) })

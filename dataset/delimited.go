@@ -18,7 +18,7 @@ const noSeparator = '\x1f'
 // delimited yields the rows of CSV or tab-separated text.
 func delimited(r *bufio.Reader, opts Options) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		separator, w, err := findHeaderLine(r, opts)
+		separator, w, err := findHeaderLine(r, newHeaderSearch(opts))
 		if err != nil {
 			yield(Record{Line: w.line}, err)
 			return
@@ -99,10 +99,17 @@ func newCSV(r io.Reader, separator rune, lazyQuotes bool) *csv.Reader {
 	return parser
 }
 
-// findHeaderLine tries each separator on the first lines, and returns the text from the likeliest header on.
-func findHeaderLine(r *bufio.Reader, opts Options) (separator rune, w *window, err error) {
-	separators := ",;\t|"
+// startsAsTable reports whether a header with known columns is near the start. It consumes nothing.
+func startsAsTable(r *bufio.Reader, opts Options) bool {
+	head, _ := r.Peek(r.Size())
 	search := newHeaderSearch(opts)
+	_, _, _ = findHeaderLine(bufio.NewReader(bytes.NewReader(head)), search)
+	return search.sure()
+}
+
+// findHeaderLine tries each separator on the first lines, and returns the text from the likeliest header on.
+func findHeaderLine(r *bufio.Reader, search *headerSearch) (separator rune, w *window, err error) {
+	separators := ",;\t|"
 	var head []byte
 	start, first := 0, 1
 	for n := 1; n <= headerRows && len(head) < MaxRow && !search.sure(); n++ {

@@ -27,9 +27,12 @@ type file struct {
 	count  int           // rows so far, bad ones too
 }
 
-func (f *file) read(path string, emit func(Row) error) error {
-	in, err := open(path, f.opts)
-	if err != nil {
+func (f *file) read(src source, emit func(Row) error) error {
+	in, err := open(src, f.opts)
+	if errors.Is(err, errOtherFile) {
+		f.opts.leaveOut(otherFile)
+		return nil
+	} else if err != nil {
 		return f.at(0, err)
 	}
 	defer in.close()
@@ -50,7 +53,10 @@ func (f *file) read(path string, emit func(Row) error) error {
 		return nil
 	}
 	for record, err := range in.records {
-		switch {
+		switch record = fromREST(record, f.opts.Columns); {
+		case record.leftOut != "":
+			f.opts.leaveOut(record.leftOut)
+			in.stories = true
 		case err != nil:
 			if !settled {
 				if err := settle(); err != nil {
@@ -72,7 +78,7 @@ func (f *file) read(path string, emit func(Row) error) error {
 				err = f.learn(record)
 			}
 			// A pipe may be waiting for our answer before it sends more.
-			enough := in.live || len(first) == lookAhead || size > MaxRow || f.known[Text] && f.known[Title] && f.known[Candidate]
+			enough := in.live || record.story || len(first) == lookAhead || size > MaxRow || f.known[Text] && f.known[Title] && f.known[Candidate]
 			if err == nil && enough {
 				err = settle()
 			}
@@ -82,7 +88,7 @@ func (f *file) read(path string, emit func(Row) error) error {
 		}
 	}
 	switch {
-	case f.count+len(first) == 0:
+	case f.count+len(first) == 0 && !in.stories:
 		return f.at(0, ErrNoRows)
 	case !settled:
 		return settle()
@@ -158,6 +164,9 @@ func (f *file) checkColumns(first []Record) error {
 	if f.opts.Need == nil && !f.known[Title] && !f.hasCandidates() {
 		return f.at(line, fmt.Errorf("no headline column (%s); name it with --column candidate=NAME or --column title=NAME", found(names)))
 	}
+	if f.opts.NeedText && !f.known[Text] {
+		return f.at(line, fmt.Errorf("no article column (of unused columns, %s); name it with --column text=NAME, or give --style-only", found(f.layout.unused)))
+	}
 	return nil
 }
 
@@ -198,6 +207,9 @@ func (f *file) emit(record Record, emit func(Row) error) error {
 func (f *file) row(record Record) (Row, error) {
 	l := f.layout
 	row := Row{File: f.name, Line: record.Line, Fields: slices.Clone(record.Fields), Unused: l.unused}
+	if record.story { // we chose its columns, so none was overlooked
+		row.Unused = nil
+	}
 	if row.Fields.Size() > MaxRow {
 		return row, ErrRowTooLong
 	}

@@ -9,6 +9,9 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 )
 
 // jsonLines yields an object for each line that is not blank.
@@ -112,63 +115,38 @@ func explainJSON(err error) error {
 	return err
 }
 
-// parseObject splits a JSON object into its members, in order. encoding/json
-// vouches for the syntax first, so the walk has only to find where values end.
+// parseObject splits a JSON object into its members, in order.
 func parseObject(data []byte) (Fields, error) {
 	if !json.Valid(data) {
 		return nil, explainJSON(json.Unmarshal(data, new(json.RawMessage)))
 	}
-	data = bytes.TrimSpace(data)
-	if data[0] != '{' {
+	object := gjson.ParseBytes(data)
+	if !object.IsObject() {
 		return nil, errors.New(`a row must be a JSON object, such as {"title": "...", "text": "..."}`)
 	}
 	var fields Fields
-	for data = bytes.TrimSpace(data[1:]); len(data) > 1; {
-		if len(fields) == MaxColumns {
+	for name, value := range object.ForEach {
+		if len(fields) == maxColumns {
 			return nil, errTooWide
 		}
-		var name, value []byte
-		name, data = nextToken(data)
-		value, data = nextToken(data)
-		fields = append(fields, Field{asText(jsonValue(name)), jsonValue(value)})
+		fields = append(fields, Field{name.Str, jsonValue(value)})
 	}
 	return fields, nil
 }
 
-// nextToken cuts valid JSON at the colon, comma or brace that ends its first value.
-func nextToken(data []byte) (token, rest []byte) {
-	depth := 0
-	for i := 0; ; i++ {
-		switch c := data[i]; {
-		case c == '"':
-			for i++; data[i] != '"'; i++ {
-				if data[i] == '\\' {
-					i++
-				}
-			}
-		case depth == 0 && (c == ':' || c == ',' || c == '}'):
-			return bytes.TrimSpace(data[:i]), data[i+1:]
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-}
+var jsonTrue = json.RawMessage("true")
 
 // jsonValue returns a valid JSON value as a Field holds it.
-func jsonValue(data []byte) any {
+func jsonValue(value gjson.Result) any {
 	switch {
-	case data[0] == 'n':
+	case value.Type == gjson.Null:
 		return nil
-	case data[0] != '"':
+	case value.Type != gjson.String:
 		var compact bytes.Buffer
-		_ = json.Compact(&compact, data)
+		_ = json.Compact(&compact, []byte(value.Raw))
 		return json.RawMessage(compact.Bytes())
-	case bytes.IndexByte(data, '\\') < 0:
-		return string(data[1 : len(data)-1])
+	case strings.ContainsRune(value.Str, utf8.RuneError): // gjson drops the escape that follows half of a surrogate pair
+		_ = json.Unmarshal([]byte(value.Raw), &value.Str)
 	}
-	var s string
-	_ = json.Unmarshal(data, &s) // it is a valid string
-	return s
+	return value.Str
 }

@@ -11,7 +11,10 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/net/html/atom"
 )
 
 const bufferSize = 64 << 10
@@ -20,6 +23,7 @@ const bufferSize = 64 << 10
 type input struct {
 	records iter.Seq2[Record, error]
 	live    bool // a pipe or a terminal
+	stories bool // a feed, which may rightly be empty
 	closers []func() error
 }
 
@@ -29,27 +33,24 @@ func (in *input) close() {
 	}
 }
 
-func open(path string, opts Options) (*input, error) {
+func open(src source, opts Options) (*input, error) {
 	in := &input{live: true}
 	var r io.Reader = os.Stdin
 	var disk *os.File // set while r is a file that can be read in place
 	switch {
-	case path != "-":
-		f, err := os.Open(path)
+	case src.path != "-":
+		f, err := os.Open(src.path)
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			return nil, cause.Err
 		}
 		r, in.closers = f, append(in.closers, f.Close)
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 			disk, in.live = f, false
-		} else if err == nil && info.IsDir() {
-			in.close()
-			return nil, errors.New("this is a folder; name the files in it")
 		}
 	case opts.Stdin != nil:
 		r = opts.Stdin
 	}
-	if err := in.recognise(bufio.NewReaderSize(r, bufferSize), disk, path, opts); err != nil {
+	if err := in.recognise(bufio.NewReaderSize(r, bufferSize), disk, src, opts); err != nil {
 		in.close()
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func open(path string, opts Options) (*input, error) {
 }
 
 // recognise chooses the reader by the file's first bytes, since names mislead and a pipe has none.
-func (in *input) recognise(r *bufio.Reader, disk *os.File, path string, opts Options) error {
+func (in *input) recognise(r *bufio.Reader, disk *os.File, src source, opts Options) error {
 	for _, format := range opts.Formats {
 		if startsWith(r, format.Magic) {
 			return in.binary(format, r, disk, opts)
@@ -77,29 +78,38 @@ func (in *input) recognise(r *bufio.Reader, disk *os.File, path string, opts Opt
 		return errors.New("this is an old .xls workbook, or one with a password; save it as plain xlsx or as CSV")
 	}
 
-	decoded, err := decode(r, opts.Encoding, in.live)
+	r, err := asUTF8(r, opts.Encoding, in.live)
 	if err != nil {
 		return err
 	}
-	r = bufio.NewReaderSize(decoded, bufferSize)
 	if endsLinesInCR(r) {
 		r = bufio.NewReaderSize(macReader{r}, bufferSize)
 	}
 
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
-	start := firstBytes(r)
+	extension, start, root := extensionOf(src.path), firstBytes(r), rootElement(r)
+	vague := src.found && slices.Contains(vagueExtensions, extension)
 	switch {
 	case extension == ".csv" || extension == ".tsv":
 		in.records = delimited(r, opts)
+	case root == "rss", root == "feed", root == "rdf":
+		in.records, in.stories = feedItems(r), true
+	case root == "html", strings.Contains(extension, "htm"), atom.Lookup([]byte(root)) != 0 && extension != ".xml" && !vague:
+		in.records = savedPage(r, filepath.Base(src.path))
 	case bytes.HasPrefix(start, []byte("[")), bytes.HasPrefix(start, []byte("{\n")), bytes.HasPrefix(start, []byte("{\r")):
 		in.records = jsonValues(r, start[0] == '[')
 	case bytes.HasPrefix(start, []byte("{")), extension == ".jsonl", extension == ".json", extension == ".ndjson":
 		in.records = jsonLines(r)
+	case vague && !startsAsTable(r, opts):
+		return errOtherFile
+	case root != "":
+		return fmt.Errorf("this XML is no RSS or Atom feed and no WordPress export: it starts with <%.40s>", root)
 	default:
 		in.records = delimited(r, opts)
 	}
 	return nil
 }
+
+var errOtherFile = errors.New("a file in a folder is in none of our formats")
 
 func (in *input) binary(format Format, r io.Reader, disk *os.File, opts Options) error {
 	if disk == nil { // these formats keep their index at the end

@@ -6,14 +6,13 @@ import (
 	"io"
 	"iter"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
 // Limits on one row. Its article may hold 1 MiB, and its headlines 64 KiB each.
 const (
 	MaxRow     = 8 << 20 // bytes, after decompression
-	MaxColumns = 1 << 14 // as in a spreadsheet
+	maxColumns = 1 << 14 // as in a spreadsheet
 )
 
 var (
@@ -22,7 +21,7 @@ var (
 	// ErrRowTooLong is the error for a row of more than MaxRow bytes.
 	ErrRowTooLong = errors.New("the row is over the limit of 8 MiB")
 
-	errTooWide = fmt.Errorf("the row is over the limit of %d columns", MaxColumns)
+	errTooWide = fmt.Errorf("the row is over the limit of %d columns", maxColumns)
 )
 
 // Options adjust reading. The zero value suits most files.
@@ -32,6 +31,8 @@ type Options struct {
 	Columns map[Role]string
 	// Need lists the roles that must have a column. By default a file needs a title or a candidate.
 	Need []Role
+	// NeedText makes a file need an article column as well.
+	NeedText bool
 	// Encoding is that of text that is not UTF-8 and does not name its own, such as "windows-1252".
 	Encoding string
 	// Formats adds binary formats: parquet.Format, xlsx.Format.
@@ -49,31 +50,50 @@ type Options struct {
 	Stdin io.Reader
 }
 
-// Read yields the rows of the files in order, holding only a few in memory.
+func (o Options) leaveOut(kind string) {
+	if o.LeftOut != nil {
+		o.LeftOut(kind)
+	}
+}
+
+// Read yields the rows of the files and folders in order, holding only a few in memory.
 // An error names the file and the line, and is the last thing yielded.
 func Read(opts Options, paths ...string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		for _, path := range paths {
-			f := file{opts: opts, name: path, model: modelName(path, paths), alone: len(paths) == 1}
-			if path == "-" {
-				f.name = "stdin"
+		err := readFiles(opts, paths, func(row Row) error {
+			if !yield(row, nil) {
+				return errStopped
 			}
-			err := f.read(path, func(row Row) error {
-				if !yield(row, nil) {
-					return errStopped
-				}
-				return nil
-			})
-			if opts.SkipEmpty != nil && errors.Is(err, ErrNoRows) {
-				opts.SkipEmpty(err)
-			} else if err != nil {
-				if !errors.Is(err, errStopped) {
-					yield(Row{}, err)
-				}
-				return
-			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(Row{}, err)
 		}
 	}
+}
+
+func readFiles(opts Options, paths []string, emit func(Row) error) error {
+	sources, err := expand(paths, opts)
+	if err != nil {
+		return err
+	}
+	models, rows := modelNames(sources), 0
+	for _, src := range sources {
+		f := file{opts: opts, name: src.path, model: models[src.path], alone: len(sources) == 1}
+		if src.path == "-" {
+			f.name, f.model = "stdin", "stdin"
+		}
+		if err := f.read(src, emit); opts.SkipEmpty != nil && errors.Is(err, ErrNoRows) {
+			opts.SkipEmpty(err)
+		} else if err != nil {
+			return err
+		}
+		rows += f.count
+	}
+	if rows == 0 && len(paths) > 0 && opts.SkipEmpty == nil {
+		return fmt.Errorf("%s: there is no story and no row to read", strings.Join(paths, ", "))
+	}
+	return nil
 }
 
 var errStopped = errors.New("the caller has left the loop")
@@ -90,20 +110,20 @@ func ReadAll(opts Options, paths ...string) ([]Row, error) {
 	return rows, nil
 }
 
-// modelName is the model of rows that name none: the file's bare name, or its
-// whole path where two files would otherwise be taken for one model.
-func modelName(path string, all []string) string {
-	bare := func(path string) string {
-		name := strings.TrimSuffix(filepath.Base(path), ".gz")
-		return strings.TrimSuffix(name, filepath.Ext(name))
+// modelNames gives the model of each file's rows that name none: the file's bare
+// name, or its whole path where two files would otherwise be taken for one model.
+func modelNames(sources []source) map[string]string {
+	models, owners := map[string]string{}, map[string]string{}
+	for _, src := range sources {
+		name := strings.TrimSuffix(filepath.Base(src.path), ".gz")
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+		if owner, taken := owners[name]; taken && owner != src.path {
+			models[owner], models[src.path] = owner, src.path
+		} else if !taken {
+			owners[name], models[src.path] = src.path, name
+		}
 	}
-	switch {
-	case path == "-":
-		return "stdin"
-	case slices.ContainsFunc(all, func(other string) bool { return other != path && bare(other) == bare(path) }):
-		return path
-	}
-	return bare(path)
+	return models
 }
 
 // A Record is a row as a [Format] finds it, before its columns have roles.
@@ -118,6 +138,9 @@ type Record struct {
 	Sheet string
 	// Bad says why the record is unusable, when those after it can still be read.
 	Bad error
+
+	story   bool   // it comes from a feed, a post or a page
+	leftOut string // what it is, if it is no story
 }
 
 // Continued ends the name of a table's column that holds the rest of the one

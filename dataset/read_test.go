@@ -157,17 +157,19 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"title,text\na," + strings.Repeat("a", 1<<20+1):          "1 MiB",
 		good + `{"title":` + strings.Repeat("[", 100_000):        "stdin:2: the JSON is nested deeper than the limit",
 		strings.Repeat("[", 100_000):                             "nested deeper than the limit",
-		"title,text\na,b" + strings.Repeat(",", MaxColumns) + "": "limit of 16384 columns",
+		"title,text\na,b" + strings.Repeat(",", maxColumns) + "": "limit of 16384 columns",
 	} {
 		_, err := readString(Options{}, content)
 		assert.ErrorContains(t, err, want, "%.60q", content)
 	}
 	_, err := readString(Options{Need: []Role{Text}}, "titolo,pezzo\na,b\n")
 	assert.EqualError(t, err, `stdin:2: no article column (found "titolo", "pezzo"); name it with --column text=NAME`)
+	_, err = readString(Options{NeedText: true}, "titolo,pezzo\na,b\n")
+	assert.ErrorContains(t, err, `no article column (of unused columns, found "pezzo")`)
 	_, err = ReadAll(Options{}, "missing.csv")
 	assert.ErrorIs(t, err, os.ErrNotExist)
 	_, err = ReadAll(Options{}, t.TempDir())
-	assert.ErrorContains(t, err, "folder")
+	assert.ErrorContains(t, err, "no story and no row")
 }
 
 // endless repeats its text for ever, so only a limit can end a reading.

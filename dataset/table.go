@@ -35,7 +35,7 @@ func newHeaderSearch(opts Options) *headerSearch {
 // consider reports whether cells are the best header so far.
 func (s *headerSearch) consider(cells []string) bool {
 	names, width := 0, 0
-	for _, cell := range cells[:min(len(cells), MaxColumns)] {
+	for _, cell := range cells[:min(len(cells), maxColumns)] {
 		if strings.TrimSpace(cell) == "" {
 			continue
 		}
@@ -89,7 +89,7 @@ func isBlank(cells []string) bool {
 }
 
 func (t *table) fields(cells []string) (Fields, error) {
-	if max(len(cells), len(t.header)) > MaxColumns {
+	if max(len(cells), len(t.header)) > maxColumns {
 		return nil, errTooWide
 	}
 	n := min(len(cells), len(t.header))

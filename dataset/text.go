@@ -19,20 +19,43 @@ import (
 	"gattina/internal/text"
 )
 
-// ReadText reads one article in plain text, under the limit and the encoding rules of [Read].
+// ReadText reads one article, in plain text or as a web page, under the limits and the encoding rules of [Read].
+// A page that is too long for an article comes back as its story.
 func ReadText(r io.Reader, encoding string) (string, error) {
-	r, err := decode(bufio.NewReaderSize(r, bufferSize), encoding, false)
+	in, err := asUTF8(bufio.NewReaderSize(r, bufferSize), encoding, false)
 	if err != nil {
 		return "", err
 	}
-	data, err := io.ReadAll(io.LimitReader(r, text.MaxArticle+1))
+	data, err := io.ReadAll(io.LimitReader(in, text.MaxArticle+1))
 	if err != nil {
 		return "", err
 	}
-	if len(data) > text.MaxArticle {
+	article := string(data)
+	if text.IsPage(article) {
+		source, page, err := readPage(io.MultiReader(bytes.NewReader(data), in))
+		if article = source; err != nil {
+			return "", err
+		} else if len(source) > text.MaxArticle || !utf8.ValidString(source) {
+			article = page.Story
+		}
+	}
+	if len(article) > text.MaxArticle {
 		return "", errors.New("the article is over the limit of 1 MiB")
 	}
-	return string(data), checkText(data)
+	return article, checkText([]byte(article))
+}
+
+// asUTF8 returns the text of a file, or the page in an MHTML file.
+func asUTF8(r *bufio.Reader, encoding string, live bool) (*bufio.Reader, error) {
+	if isArchivedPage(r) {
+		page, err := unarchive(r)
+		if err != nil {
+			return nil, err
+		}
+		r = bufio.NewReaderSize(page, bufferSize)
+	}
+	decoded, err := decode(r, encodingOf(r, encoding), live)
+	return bufio.NewReaderSize(decoded, bufferSize), err
 }
 
 // A decoder gives text as UTF-8. It passes ASCII on as it comes, and settles at
@@ -108,13 +131,15 @@ func startsAsUTF8(data []byte) bool {
 	return true
 }
 
+var errNotUTF8 = errors.New("the text is not UTF-8; name its encoding, as in --encoding windows-1252")
+
 // checkText refuses bytes that are not text in UTF-8. NUL is the mark of UTF-16.
 func checkText(data []byte) error {
 	switch {
 	case bytes.Count(data, []byte{0}) > len(data)/4:
 		return errors.New("this is not text, or is UTF-16 with no byte-order mark; try --encoding utf-16le")
 	case !utf8.Valid(data):
-		return errors.New("the text is not UTF-8; name its encoding, as in --encoding windows-1252")
+		return errNotUTF8
 	}
 	return nil
 }

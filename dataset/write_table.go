@@ -34,7 +34,7 @@ func (t *pendingTable) add(row Fields) error {
 		if t.known[field.Name] {
 			continue
 		}
-		if len(t.header) == MaxColumns {
+		if len(t.header) == maxColumns {
 			return errTooWide
 		}
 		at := 0 // a new column goes after the one that it follows in its row

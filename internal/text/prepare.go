@@ -45,10 +45,15 @@ func tooLong(role, s, limit string) error {
 func Headline(s string) string { return settle(s, clean) }
 
 // Article prepares an article or a reference as [Headline] does, after
-// reducing it to its text if it holds real markup.
+// reducing it to its text if it holds real markup, and to its story if it is a whole page.
 func Article(s string) string {
 	return settle(s, func(s string) string {
-		if s = unwrapCDATA(s); hasMarkup(s) {
+		if s = unwrapCDATA(s); IsPage(s) {
+			if page, err := ParsePage(s); err == nil { // one that is over the limits keeps all its text
+				return clean(page.Story)
+			}
+		}
+		if hasMarkup(s) {
 			s = stripMarkup(s)
 		}
 		return clean(s)

@@ -1,0 +1,194 @@
+package text
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+	"sync"
+
+	readability "codeberg.org/readeck/go-readability/v2"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// A Page is what a web page says of its story.
+type Page struct {
+	Headline, Author, Site, URL string
+	// Story is plain text with a line for each paragraph. It lacks the headline, and is empty if the page has none.
+	Story string
+}
+
+var pageStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)^(?:[\s\x{feff}]|<!--.*?-->|<\?.*?>)*<(?:!doctype\s+html|html|head|body)[\s>]`)
+})
+
+// IsPage reports whether s starts as a whole web page does.
+func IsPage(s string) bool {
+	return strings.HasPrefix(strings.TrimLeft(s, " \t\r\n\ufeff"), "<") && pageStart().MatchString(s)
+}
+
+// ParsePage finds the story in a web page.
+func ParsePage(source string) (Page, error) {
+	if err := checkElements(source); err != nil {
+		return Page{}, err
+	}
+	doc, err := html.Parse(strings.NewReader(source))
+	if err != nil {
+		return Page{}, fmt.Errorf("the page is nested deeper than the limit: %w", err)
+	}
+	if sumOfDepths(doc, 0) > maxSumOfDepths {
+		return Page{}, errors.New("the page is over the limit for its size and depth: its elements have more than 2 million ancestors in all")
+	}
+	page, title := describe(doc)
+	removeFurniture(doc)
+	parser := readability.NewParser()
+	parser.CharThresholds = shortestStory
+	article, err := parser.ParseAndMutate(doc, nil)
+	if err != nil {
+		return Page{}, err
+	}
+	page.Headline = cmp.Or(page.Headline, WithoutSiteName(title), article.Title())
+	page.Author = cmp.Or(article.Byline(), page.Author)
+	page.Site = cmp.Or(page.Site, article.SiteName())
+	var story strings.Builder
+	if article.Node != nil {
+		if err := html.Render(&story, article.Node); err != nil {
+			return Page{}, err
+		}
+	}
+	page.Story = tidyLines(WithoutHeading(decodeEntities(stripMarkup(story.String())), page.Headline, title))
+	return page, nil
+}
+
+// shortestStory is the number of characters under which readability looks again, less strictly.
+// Its default of 500 would add the page's sidebars to a news brief.
+const shortestStory = 80
+
+// maxElements is ten times what a heavy news page has.
+const maxElements = 100_000
+
+// maxSumOfDepths bounds readability's time, which goes over each element again for each of its ancestors.
+// A heavy news page has 10,000 elements, some 30 deep.
+const maxSumOfDepths = 2_000_000
+
+func sumOfDepths(n *html.Node, depth int) int {
+	sum := depth
+	for child := range n.ChildNodes() {
+		if child.Type == html.ElementNode {
+			sum += sumOfDepths(child, depth+1)
+		}
+	}
+	return sum
+}
+
+// checkElements refuses a page whose tree would take too much memory. A parser
+// may copy each unclosed formatting tag into every later element.
+func checkElements(source string) error {
+	const maxCopies = 3 * maxElements
+	elements, copies, unclosed := 0, 0, 0
+	open := map[atom.Atom]int{}
+	for tokens := html.NewTokenizer(strings.NewReader(source)); elements <= maxElements && copies <= maxCopies; {
+		kind := tokens.Next()
+		name, _ := tokens.TagName()
+		switch tag := atom.Lookup(name); {
+		case kind == html.ErrorToken:
+			return nil
+		case kind == html.TextToken:
+		case kind == html.EndTagToken && open[tag] > 0:
+			open[tag], unclosed = open[tag]-1, unclosed-1
+		case kind != html.EndTagToken && isFormatting(tag):
+			open[tag], unclosed, elements = open[tag]+1, unclosed+1, elements+1
+		case kind != html.EndTagToken || tag == atom.P || tag == atom.Br: // those two end tags make an element
+			elements++
+			fallthrough
+		default:
+			copies += unclosed
+		}
+	}
+	return errors.New("the page is over the limit of 100,000 elements")
+}
+
+func isFormatting(tag atom.Atom) bool {
+	switch tag {
+	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+		return true
+	}
+	return false
+}
+
+// describe reads a page's headline and address, and returns the title that it gives to browsers and networks too.
+func describe(doc *html.Node) (page Page, title string) {
+	var headings []*html.Node
+	meta := map[string]string{}
+	for n := range doc.Descendants() {
+		switch {
+		case n.DataAtom == atom.H1 && !isInside(n, atom.H1):
+			headings = append(headings, n)
+		case n.DataAtom == atom.Title && n.Namespace == "" && title == "":
+			title = lineOf(n)
+		case n.DataAtom == atom.Meta:
+			meta[cmp.Or(attribute(n, "property"), attribute(n, "name"))] = attribute(n, "content")
+		case n.DataAtom == atom.Link && attribute(n, "rel") == "canonical":
+			page.URL = attribute(n, "href")
+		case page.Author == "" && (attribute(n, "rel") == "author" || attribute(n, "itemprop") == "author"):
+			page.Author = lineOf(n)
+		}
+	}
+	page.URL, page.Site = cmp.Or(page.URL, meta["og:url"]), meta["og:site_name"]
+	// Themes put the site's name in an h1 too. The story's is like the title, or in its article, or the longest.
+	site := cmp.Or(page.Site, strings.TrimLeft(title[len(WithoutSiteName(title)):], " |-–—·»"))
+	title = cmp.Or(meta["og:title"], title)
+	best := 0
+	for _, n := range headings {
+		heading := lineOf(n)
+		if heading == "" || strings.EqualFold(heading, site) || isInside(n, atom.Nav) || isInside(n, atom.Aside) {
+			continue
+		}
+		rank := len(heading)
+		if heading == title || heading == WithoutSiteName(title) {
+			rank = math.MaxInt
+		} else if isInside(n, atom.Article) {
+			rank = math.MaxInt - 1
+		}
+		if rank > best {
+			page.Headline, best = heading, rank
+		}
+	}
+	return page, title
+}
+
+func isInside(n *html.Node, tag atom.Atom) bool {
+	for parent := range n.Ancestors() {
+		if parent.DataAtom == tag {
+			return true
+		}
+	}
+	return false
+}
+
+func attribute(n *html.Node, name string) string {
+	for _, a := range n.Attr {
+		if a.Key == name {
+			return strings.TrimSpace(a.Val)
+		}
+	}
+	return ""
+}
+
+// lineOf returns the text in an element, on one line.
+func lineOf(n *html.Node) string {
+	var line strings.Builder
+	for n := range n.Descendants() {
+		if n.Type == html.TextNode && !isScript(n.Parent) {
+			line.WriteString(n.Data)
+		} else if isBlock(n.DataAtom) {
+			line.WriteByte(' ')
+		}
+	}
+	return strings.Join(strings.Fields(line.String()), " ")
+}
+
+func isScript(n *html.Node) bool { return n.DataAtom == atom.Script || n.DataAtom == atom.Style }
