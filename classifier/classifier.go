@@ -58,20 +58,6 @@ type Output struct {
 	Err error
 }
 
-// Classify is [Facts.Read] for a [Classifier]. The inputs of one call share a language.
-func (f *Facts) Classify(ctx context.Context, inputs []Input) ([]Output, error) {
-	claims, language := make([]Claim, len(inputs)), check.English
-	for i, in := range inputs {
-		claims[i], language = Claim{Headline: in.Headline, Article: in.Article, Findings: in.Findings}, in.Language
-	}
-	verdicts, err := f.Read(ctx, claims, language)
-	outputs := make([]Output, len(verdicts))
-	for i, v := range verdicts {
-		outputs[i] = Output{Score: v.Score, Findings: v.Findings}
-	}
-	return outputs, err
-}
-
 // An Encoder is an [sbert.Model], or a wrapper round one.
 type Encoder = head.Encoder
 

@@ -1,12 +1,21 @@
 // Package facts tells a headline that its article supports from one that it does not.
+//
+// A [Model] aligns the headline's words with the article's, and gives each its odds of being wrong.
+// A [Second] reader, such as an adapted encoder, may give its own. A [Stack] turns those
+// and the rules' findings into one calibrated score, and decides what is worth a finding.
 package facts
 
 import (
+	"context"
 	"crypto/sha256"
+	_ "embed"
 	"fmt"
+	"sync"
 
 	"gattina/check"
-	"gattina/internal/text"
+	"gattina/internal/cache"
+	"gattina/internal/pair"
+	"gattina/internal/pool"
 )
 
 // A Claim is a headline to be read against its article.
@@ -17,26 +26,77 @@ type Claim struct {
 	Findings []check.Finding
 }
 
-// A Verdict is what a reader makes of a claim.
-type Verdict struct {
-	// Score is the chance that the article supports the headline.
-	Score float64
-	// Findings are the reader's own, on words that no rule explains. They lack raw offsets.
-	Findings []check.Finding
+// A Second reader gives its opinion of each claim. It is also given the sentences that bear most on each.
+// Its readings need have no words.
+type Second func(ctx context.Context, claims []Claim, evidence [][]pair.Span) ([]pair.Reading, error)
+
+// A Reader gathers opinions on claims. It is safe for concurrent use.
+type Reader struct {
+	model    *Model
+	second   Second // nil if there is none
+	threads  *pool.Pool
+	articles *cache.Cache[string, *Passage]
 }
 
-// ByRules scores a claim by its gravest finding.
-func ByRules(c Claim) Verdict {
-	switch report := (check.Report{Findings: c.Findings}); {
-	case !text.HasWords(c.Headline):
-		return Verdict{}
-	case report.Has(check.Fact):
-		return Verdict{Score: 0.05}
-	case report.Has(check.Doubt):
-		return Verdict{Score: 0.2}
+// cacheBytes has room for the passage of the longest article.
+const cacheBytes = 24 << 20
+
+// NewReader returns a reader with the embedded model of words, and a second reader if that is not nil.
+func NewReader(second Second, threads *pool.Pool) (*Reader, error) {
+	model, err := embeddedModel()
+	articles := cache.New(cacheBytes, func(article string, p *Passage) int { return len(article) + p.bytes() })
+	return &Reader{model, second, threads, articles}, err
+}
+
+// An Opinion holds what the readers make of a claim.
+type Opinion struct {
+	Claim
+	// Suspects are the words that assert something. There are none if either text asserts nothing.
+	Suspects []Suspect
+	Second   pair.Reading
+}
+
+// Read returns an opinion of each claim, which depends on that claim alone.
+func (r *Reader) Read(ctx context.Context, claims []Claim) ([]Opinion, error) {
+	articles, err := readArticles(ctx, r.articles, r.threads, claims, r.model.Read)
+	if err != nil {
+		return nil, err
 	}
-	return Verdict{Score: 0.6}
+	opinions, evidence := make([]Opinion, len(claims)), make([][]pair.Span, len(claims))
+	err = r.threads.For(ctx, len(claims), func(i int) {
+		opinions[i] = Opinion{Claim: claims[i], Suspects: r.model.Suspects(claims[i].Headline, articles[i], claims[i].Findings)}
+		evidence[i] = premise(opinions[i].Suspects)
+	})
+	if err != nil || r.second == nil {
+		return opinions, err
+	}
+	readings, err := r.second(ctx, claims, evidence)
+	for i, reading := range readings {
+		opinions[i].Second = reading
+	}
+	return opinions, err
 }
 
-// Hash identifies the reader.
-func Hash() string { return fmt.Sprintf("%x", sha256.Sum256([]byte("rules"))) }
+// readArticles returns what read makes of each claim's article, and calls it once for an article.
+func readArticles[T any](ctx context.Context, kept *cache.Cache[string, T], threads *pool.Pool, claims []Claim, read func(string) T) ([]T, error) {
+	articles := make([]string, len(claims))
+	for i, c := range claims {
+		articles[i] = c.Article
+	}
+	return kept.GetAll(ctx, articles, func(missing []int) ([]T, error) {
+		fresh := make([]T, len(missing))
+		return fresh, threads.For(ctx, len(missing), func(i int) { fresh[i] = read(articles[missing[i]]) })
+	})
+}
+
+//go:embed fitted/words.bin
+var wordsFile string
+
+var embeddedModel = sync.OnceValues(func() (*Model, error) { return Decode(wordsFile) })
+
+// Hash identifies the embedded model of words under a stack, with the hash of the second reader if there is one.
+func Hash(s Stack, second string) string {
+	h := sha256.New()
+	fmt.Fprint(h, wordsFile, s, second)
+	return fmt.Sprintf("%x", h.Sum(nil))
+}
