@@ -12,15 +12,10 @@ import (
 	"gattina/dataset"
 )
 
-// ErrMixedSignatures is the error for rows that were scored under different models or settings.
-var ErrMixedSignatures = errors.New("scores with different signatures cannot be compared")
-
-// MaxModels is the most models that [Compare] takes, because it tests every pair.
-const MaxModels = 500
-
 // CompareOptions adjust [Compare]. The zero value suits most runs.
 type CompareOptions struct {
-	// By is the metric that ranks the models. The default is overall, or else ha, or else the first that can.
+	// By is the metric that ranks the models. The default is quality if every model has it from
+	// the same parts, or else overall, or else ha, or else the first that can rank.
 	By gattina.Metric
 	// Metrics limits the comparison to some of the metrics that the rows have.
 	Metrics []gattina.Metric
@@ -36,11 +31,6 @@ type CompareOptions struct {
 	Exhibits bool
 }
 
-// RankingMetrics returns the metrics that can rank models. RA, SA and AR only describe them.
-func RankingMetrics() []gattina.Metric {
-	return slices.DeleteFunc(gattina.AllMetrics(), func(m gattina.Metric) bool { return !m.HigherIsBetter() })
-}
-
 // Compare ranks the models of the rows. It scores the rows that have no scores yet,
 // so scorer may be nil if there are none. Controls that cannot be scored under the
 // rows' signature give way to a note.
@@ -48,16 +38,22 @@ func RankingMetrics() []gattina.Metric {
 // An article is known by its key, and several rows of one model for it count once,
 // by their mean. The result does not depend on the rows' order, to the last bit.
 func Compare(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Row, error], opts CompareOptions) (*Comparison, error) {
-	if opts.By != "" && !opts.By.HigherIsBetter() {
-		return nil, fmt.Errorf("cannot rank by %s: choose a metric on which higher is better, from %v", opts.By, RankingMetrics())
-	}
-	if len(opts.Metrics) == 0 {
-		opts.Metrics = gattina.AllMetrics()
+	if !canRank(opts.By) {
+		return nil, fmt.Errorf("cannot rank by %s, which only describes a headline: more of it is neither better nor worse", opts.By)
 	}
 	opts.Controls = cmp.Or(opts.Controls, DefaultControls)
 	l := newLedger(opts)
-	if err := l.read(ctx, scorer, rows); err != nil {
-		return nil, err
+	score := scoreMissing
+	if opts.Rescore {
+		score = Score
+	}
+	for scored, err := range score(ctx, scorer, rows) {
+		if err == nil {
+			err = l.add(scored)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	c, shared, err := l.compare()
 	if err != nil {
@@ -77,63 +73,18 @@ func Compare(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.
 	return c, nil
 }
 
-// read enters every row: with the scores that it came with, or else with new ones.
-func (l *ledger) read(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Row, error]) error {
-	if scorer == nil {
-		scorer = noScorer{}
-	}
-	score := ScoreMissing
-	if l.opts.Rescore {
-		score = Score
-	}
-	for scored, err := range score(ctx, scorer, rows) {
-		if err != nil {
-			return err
-		}
-		if err := l.add(scored.Row, scored.Result); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-type noScorer struct{}
-
-func (noScorer) Score(context.Context, ...gattina.Item) ([]gattina.Result, error) {
-	return nil, &gattina.ItemError{Err: errors.New("the row has no scores, and Compare was given no scorer")}
-}
-
-// Check applies a gate to each model's means over all its articles, shared or not.
-func (c *Comparison) Check(gate Gate) error {
-	standings := c.Whole
-	if standings == nil {
-		standings = c.Models
-	}
-	var summary Summary
-	for _, s := range standings {
-		m := summary.model(s.Name)
-		m.Rows, m.Failed = s.N+s.Failed, s.Failed
-		for metric, score := range s.Scores {
-			m.sums[metric], m.counts[metric] = score.Mean, 1
-		}
-	}
-	return gate.Check(&summary)
-}
-
+// compare returns all but the exhibits and controls, and the articles that the means are over.
 func (l *ledger) compare() (*Comparison, scope, error) {
+	l.joinRetyped()
 	repeated := 0
 	for _, model := range l.models {
-		repeated += model.merge()
+		repeated += l.merge(model)
 	}
 	whole := l.standings(nil)
-	c := &Comparison{Signature: l.signature}
-	for _, metric := range l.opts.Metrics {
-		if slices.ContainsFunc(whole, func(s Standing) bool { return s.Scores[metric].N > 0 }) && !slices.Contains(c.Metrics, metric) {
-			c.Metrics = append(c.Metrics, metric)
-		}
-	}
+	c := &Comparison{Signature: l.Signature, Metrics: l.scoredMetrics(), Gaps: Gaps{Unfinished: slices.Sorted(slices.Values(l.Unfinished))}}
+	evenQuality := l.hasEvenQuality(whole)
 	var err error
-	if c.By, err = l.rankingMetric(whole, c.Metrics); err != nil {
+	if c.By, err = l.rankingMetric(whole, c.Metrics, evenQuality); err != nil {
 		return nil, nil, err
 	}
 
@@ -146,8 +97,11 @@ func (l *ledger) compare() (*Comparison, scope, error) {
 		}
 	}
 	c.Sources, c.Titles = l.sourceBoards(shared, c.By), l.titleHabits(shared)
-	c.Tests = l.pairTests(c.Models, shared, c.By)
+	c.Tests, c.AheadOnFacts = l.pairTests(c.Models, shared, c.By), l.aheadOnFacts(c.Models, shared)
 	c.qualify()
+	if !evenQuality && slices.Contains(c.Metrics, gattina.Quality) {
+		c.notef("The models do not all have quality from the same parts, since some rows lack an article or a reference. Do not compare them on it.")
+	}
 	for _, s := range c.Models {
 		if l.models[s.Name].mixed {
 			c.notef("%s pools runs with different prompts or settings. To compare those, give each run a name of its own.", s.Name)
@@ -159,17 +113,52 @@ func (l *ledger) compare() (*Comparison, scope, error) {
 	return c, shared, nil
 }
 
-func (l *ledger) rankingMetric(whole []Standing, scored []gattina.Metric) (gattina.Metric, error) {
+// scoredMetrics returns the chosen metrics that any row has.
+func (l *ledger) scoredMetrics() (metrics []gattina.Metric) {
+	chosen := l.opts.Metrics
+	if len(chosen) == 0 {
+		chosen = inTableOrder(slices.Clone(l.measures))
+	}
+	for _, m := range chosen {
+		if isMetric(m) && l.at(m) >= 0 && !slices.Contains(metrics, m) {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
+}
+
+// hasEvenQuality reports whether every model with any score has quality, and from the same parts.
+// Under one signature, the parts depend only on whether a row has a reference.
+func (l *ledger) hasEvenQuality(whole []Standing) bool {
+	if l.at(gattina.Quality) < 0 || slices.ContainsFunc(whole, func(s Standing) bool { return s.N > 0 && s.referenced.N == 0 }) {
+		return false
+	}
+	shares := map[float64]bool{}
+	for _, s := range l.standings(l.shared(gattina.Quality)) {
+		if s.N > 0 {
+			shares[s.referenced.Mean] = true
+		}
+	}
+	return len(shares) == 1
+}
+
+func (l *ledger) rankingMetric(whole []Standing, scored []gattina.Metric, evenQuality bool) (gattina.Metric, error) {
 	switch {
 	case len(whole) == 0:
 		return "", errors.New("there are no rows to compare")
-	case !slices.ContainsFunc(whole, func(s Standing) bool { return s.N > 0 }):
-		return "", errors.New("every row is a failed row, so there is nothing to compare; generate them again")
-	case l.opts.By != "" && !slices.Contains(scored, l.opts.By):
+	case l.Failed == l.Rows && l.Rows > 0:
+		return "", fmt.Errorf("every row is a failed row, so there is nothing to compare; the first has the error %.200q", l.FirstError)
+	case slices.Contains(scored, l.opts.By):
+		return l.opts.By, nil
+	case l.opts.By != "":
 		return "", fmt.Errorf("cannot rank by %s: the rows have scores only for %v; choose one of those, or score them again", l.opts.By, scored)
 	}
-	for _, metric := range slices.Concat([]gattina.Metric{l.opts.By, gattina.Overall, gattina.HA}, scored) {
-		if metric.HigherIsBetter() && slices.Contains(scored, metric) {
+	preferred := []gattina.Metric{gattina.Overall, gattina.HA}
+	if evenQuality {
+		preferred = slices.Insert(preferred, 0, gattina.Quality)
+	}
+	for _, metric := range append(preferred, scored...) {
+		if canRank(metric) && slices.Contains(scored, metric) {
 			return metric, nil
 		}
 	}

@@ -149,7 +149,7 @@ func TestCompareRefusals(t *testing.T) {
 		return append(storedRun("a", 0, .5), row)
 	}
 	var crowd []dataset.Row
-	for n := range benchmark.MaxModels + 1 {
+	for n := range 501 {
 		crowd = append(crowd, storedRow(fmt.Sprint(n), n, .5))
 	}
 	for want, c := range map[string]struct {
@@ -188,8 +188,8 @@ func TestCompareControlsAndHabits(t *testing.T) {
 	assert.Greater(t, b.Habits.Colon.Mean, .8)
 	assert.Less(t, c.Titles.Colon.Mean, .1)
 	assert.Equal(t, 12, c.Titles.Colon.N)
-	assert.Greater(t, b.Best[0].Score, b.Scores[gattina.HA].Mean)
-	assert.Less(t, b.Worst[0].Score, b.Scores[gattina.HA].Mean)
+	assert.Greater(t, b.Best[0].Score, b.Scores[c.By].Mean)
+	assert.Less(t, b.Worst[0].Score, b.Scores[c.By].Mean)
 
 	firstAuthors := map[string]bool{}
 	for _, article := range c.Blind {
@@ -214,7 +214,7 @@ func TestCompareTablesAreRectangular(t *testing.T) {
 		c, err := benchmark.Compare(t.Context(), judge, streamOf(changed), benchmark.CompareOptions{Exhibits: true})
 		require.NoError(t, err, name)
 		assert.NotContains(t, c.Markdown(), "NaN", name)
-		for _, table := range c.Tables() {
+		for _, table := range c.Report().Tables {
 			for _, row := range table.Rows {
 				assert.Len(t, row.Cells, len(table.Header), "%s: %s", name, table.Title)
 			}
@@ -269,9 +269,9 @@ func TestCompareStopsWhenCancelled(t *testing.T) {
 func TestCompareOutputsKeepNamesAsText(t *testing.T) {
 	c := compareStored(t, storedRun("=a_b|<i>&\\x{\n\x1b", 0, .5, .6), storedRun("z", 0, .1))
 	assert.Contains(t, c.Markdown(), `| 1 | =a\_b\|&lt;i>&amp;\\x{   | 1 | 0 | **0.500** |`)
-	assert.Contains(t, c.LaTeX(), `1 & =a\_b\textbar\allowbreak{}\textless{}i\textgreater{}\&\textbackslash{}x\{   & 1 & 0 & \textbf{0.500} \\`)
+	assert.Contains(t, c.Report().LaTeX(), `1 & =a\_b\textbar\allowbreak{}\textless{}i\textgreater{}\&\textbackslash{}x\{   & 1 & 0 & \textbf{0.500} \\`)
 	assert.Contains(t, c.Markdown(), "Signature: `one`")
-	assert.Contains(t, c.LaTeX(), `Signature: \texttt{one}`)
+	assert.Contains(t, c.Report().LaTeX(), `Signature: \texttt{one}`)
 
 	var csv strings.Builder
 	w, err := dataset.NewWriter(&csv, "csv")

@@ -9,8 +9,8 @@ import (
 // Mean is NaN if N is 0, and the interval is NaN if N is under 2.
 type Estimate = stats.Estimate
 
-// Alpha is the level under which a corrected p-value counts as a real difference.
-const Alpha = 0.05
+// alpha is the level under which a corrected p-value counts as a real difference.
+const alpha = 0.05
 
 // A Comparison says which model writes the best headlines, and whether its lead is real.
 type Comparison struct {
@@ -34,10 +34,13 @@ type Comparison struct {
 	Titles Habits
 	// Tests has each pair of ranked models with at least two articles in common.
 	Tests []PairTest
+	// AheadOnFacts has the tests on facts in which a model is significantly ahead of the leader.
+	AheadOnFacts []PairTest
 	// Blind is a sample of articles to read without knowing who wrote which headline.
 	Blind []BlindArticle
 	// Notes qualify the results. Show them wherever those are shown.
 	Notes []string
+	Gaps
 }
 
 // A SourceBoard is the leaderboard on the articles of one source.
@@ -46,22 +49,35 @@ type SourceBoard struct {
 	Models []Standing
 }
 
-// A Standing is one row of a leaderboard.
+// A Standing is one row of a leaderboard or a summary.
 type Standing struct {
 	Name string
 	// Rank starts at 1, and equal means share one. It is 0 for a row that is not ranked.
 	Rank int
-	// N counts the articles behind the means. Failed counts those, shared or not,
-	// for which the model has only failed rows.
+	// N counts the rows behind the means, and Failed the failed ones. A comparison counts articles
+	// instead, and Failed those, shared or not, for which the model has only failed rows.
 	N, Failed int
 	// Scores has no entry for an absent metric.
 	Scores map[gattina.Metric]Estimate
 	// AR describes that metric, whose mean a few rows can carry away.
-	AR     Ratio
-	Habits Habits
+	AR       Ratio
+	Findings FindingShares
+	Habits   Habits
 	// Best and Worst are the extremes among all the model's headlines, the most extreme first.
 	Best, Worst []Exhibit
+
+	ratios     map[gattina.Metric]Ratio
+	referenced Estimate // the share of its quality scores whose parts include a reference
 }
+
+// A Ratio describes N values of AR by their median, and their shares above the paper's two levels.
+type Ratio struct {
+	N                      int
+	Median, Above1, Above2 float64
+}
+
+// FindingShares are the shares of the checked headlines that have a finding of each group, and none at all.
+type FindingShares struct{ Fact, Doubt, Style, Clean Estimate }
 
 // Habits are traits of form in which LLMs differ from journalists, as package check
 // counts them: three shares of the headlines, and two mean lengths.
@@ -70,7 +86,7 @@ type Habits struct {
 	Words, Characters           Estimate
 }
 
-// A PairTest is a paired t-test of two models on the ranking metric.
+// A PairTest is a paired t-test of two models on one metric.
 type PairTest struct {
 	// A is ranked above B.
 	A, B string
@@ -81,7 +97,12 @@ type PairTest struct {
 }
 
 // Significant reports whether the difference is more than chance explains.
-func (t PairTest) Significant() bool { return t.Holm < Alpha }
+func (t PairTest) Significant() bool { return t.Holm < alpha }
+
+// wonBy reports whether A is significantly better than B, if the test was made on metric.
+func (t PairTest) wonBy(metric gattina.Metric) bool {
+	return t.Significant() && merit(metric, t.Difference.Mean) > 0
+}
 
 // An Exhibit is a headline beside its article. The texts are as they were judged.
 type Exhibit struct {

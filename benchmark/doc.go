@@ -1,7 +1,7 @@
-// Package benchmark runs the GATTINA benchmark on files of articles.
+// Package benchmark judges whole files of headlines. Rows come from package dataset.
 //
-// [Generate] asks an LLM for a headline for each row, and keeps the replies in a
-// run file. [Score] streams rows through a scorer, and a [Summary] gives each
-// model's means and holds them to a [Gate]. [Compare] ranks models, and says
-// whether a lead is real. Rows come from package dataset.
+// [Score] streams rows through a scorer, and [Check] finds what is wrong with each of
+// their texts. A [Summary] totals either, and a [Gate] or [FailOn] passes or fails it.
+// [Compare] ranks models, and says whether a lead is real. [Generate] asks an LLM
+// for the headlines to compare.
 package benchmark

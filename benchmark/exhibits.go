@@ -3,7 +3,6 @@ package benchmark
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,33 +22,52 @@ type pick struct {
 }
 
 func comparePicks(a, b pick) int {
-	return cmp.Or(cmp.Compare(a.order, b.order), strings.Compare(a.key, b.key), strings.Compare(a.headline, b.headline))
+	return cmp.Or(cmp.Compare(a.order, b.order), strings.Compare(a.key, b.key), strings.Compare(a.headline, b.headline),
+		strings.Compare(a.title, b.title), strings.Compare(a.article, b.article))
 }
 
 // A shortlist holds the least picks that it was offered, in order, one for each article.
 type shortlist []pick
 
-func (s *shortlist) offer(p pick, size int) {
-	if len(*s) == size && comparePicks(p, (*s)[size-1]) >= 0 {
-		return
+// with returns the list after p was offered to it.
+func (s shortlist) with(p pick, size int) shortlist {
+	if len(s) == size && comparePicks(p, s[size-1]) >= 0 {
+		return s
 	}
-	if i := slices.IndexFunc(*s, func(q pick) bool { return q.key == p.key }); i >= 0 {
-		if comparePicks(p, (*s)[i]) >= 0 {
-			return
+	if i := slices.IndexFunc(s, func(q pick) bool { return q.key == p.key }); i >= 0 {
+		if comparePicks(p, s[i]) >= 0 {
+			return s
 		}
-		*s = slices.Delete(*s, i, i+1)
+		s = slices.Delete(s, i, i+1)
 	}
-	i, _ := slices.BinarySearchFunc(*s, p, comparePicks)
-	*s = slices.Insert(*s, i, p)
-	*s = (*s)[:min(len(*s), size)]
+	i, _ := slices.BinarySearchFunc(s, p, comparePicks)
+	s = slices.Insert(s, i, p)
+	return s[:min(len(s), size)]
+}
+
+// keepTexts offers a row to the model's sample, and to its lists of extremes.
+func (l *ledger) keepTexts(model *modelRows, key string, s Scored) {
+	p := pick{key: key, headline: s.Row.Headline(), title: s.Row.Title, article: s.Row.Text}
+	if text.HasWords(p.article) {
+		model.sample = model.sample.with(p, max(l.opts.Controls, blindArticles))
+	}
+	for metric, score := range s.Result.Scores {
+		if l.opts.Exhibits && canRank(metric) {
+			p.order = merit(metric, score)
+			model.worst[metric] = model.worst[metric].with(p, 2*extremes) // with spares, for any that are among the best too
+			p.order = -p.order
+			model.best[metric] = model.best[metric].with(p, extremes)
+		}
+	}
 }
 
 // sample returns the sampled articles of all the models that are in scope.
 func (l *ledger) sample(in scope, size int) (sample shortlist) {
 	for _, model := range l.models {
 		for _, p := range model.sample {
-			if in.has(l.articles[p.key]) {
-				sample.offer(p, size)
+			if a := l.articles[p.key]; in.has(a) {
+				p.key = a.key
+				sample = sample.with(p, size)
 			}
 		}
 	}
@@ -61,8 +79,14 @@ func (l *ledger) sample(in scope, size int) (sample shortlist) {
 
 func (l *ledger) addExhibits(c *Comparison, in scope) {
 	for i, s := range c.Models {
-		model := l.models[s.Name]
-		c.Models[i].Best, c.Models[i].Worst = l.exhibits(*model.best[c.By], -1), l.exhibits(*model.worst[c.By], 1)
+		// A model with few headlines has them split in two, so that none is in both lists.
+		best, worst := l.models[s.Name].best[c.By], l.models[s.Name].worst[c.By]
+		best = best[:(len(worst)+1)/2]
+		worst = slices.DeleteFunc(worst, func(p pick) bool {
+			return slices.ContainsFunc(best, func(q pick) bool { return q.key == p.key && q.headline == p.headline })
+		})
+		c.Models[i].Best = l.exhibits(best, merit(c.By, -1))
+		c.Models[i].Worst = l.exhibits(worst[:min(len(worst), extremes)], merit(c.By, 1))
 	}
 	c.Blind = l.blindSample(in)
 }
@@ -86,7 +110,7 @@ func (l *ledger) blindSample(in scope) (articles []BlindArticle) {
 				headlines = append(headlines, BlindHeadline{e.headline, model.name})
 			}
 		}
-		title := BlindHeadline{clipHeadline(p.title), HumanTitle}
+		title := BlindHeadline{clipHeadline(p.title), humanTitle}
 		if text.HasWords(p.title) && !slices.Contains(headlines, BlindHeadline{title.Headline, dataset.HumanModel}) {
 			headlines = append(headlines, title)
 		}
@@ -101,10 +125,4 @@ func (l *ledger) blindSample(in scope) (articles []BlindArticle) {
 }
 
 // clipHeadline copies a headline, up to a length that only a runaway reply has.
-func clipHeadline(headline string) string {
-	clipped := fmt.Sprintf("%.300s", headline)
-	if len(clipped) < len(headline) {
-		clipped += "…"
-	}
-	return clipped
-}
+func clipHeadline(headline string) string { return clip(headline, 300) }

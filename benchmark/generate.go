@@ -19,6 +19,3 @@ type Tally = run.Tally
 func Generate(ctx context.Context, generator gattina.Generator, rows iter.Seq2[dataset.Row, error], path string, opts GenerateOptions) (Tally, error) {
 	return run.Generate(ctx, generator, rows, path, opts)
 }
-
-// Retrying reports whether the run file at path lacks failed rows. See [run.Retrying].
-func Retrying(path string) bool { return run.Retrying(path) }

@@ -12,17 +12,17 @@ import (
 )
 
 // A scope is the set of articles that the means are over. Empty, it stands for all of them.
-type scope map[*articleFacts]bool
+type scope map[*article]bool
 
-func (s scope) has(a *articleFacts) bool { return len(s) == 0 || s[a] }
+func (s scope) has(a *article) bool { return len(s) == 0 || s[a] }
 
 // shared returns the articles on which by has a score for every model that has any.
 func (l *ledger) shared(by gattina.Metric) scope {
-	at, models, counts := l.at(by), 0, map[*articleFacts]int{}
+	at, models, counts := l.at(by), 0, map[*article]int{}
 	for _, model := range l.models {
 		scored := 0
 		for _, e := range model.entries {
-			if e.has(at) {
+			if e.measures.has(at) {
 				counts[e.article]++
 				scored = 1
 			}
@@ -30,9 +30,9 @@ func (l *ledger) shared(by gattina.Metric) scope {
 		models += scored
 	}
 	shared := scope{}
-	for article, count := range counts {
+	for a, count := range counts {
 		if count == models {
-			shared[article] = true
+			shared[a] = true
 		}
 	}
 	return shared
@@ -40,60 +40,45 @@ func (l *ledger) shared(by gattina.Metric) scope {
 
 func (l *ledger) standings(in scope) (standings []Standing) {
 	for _, model := range l.models {
-		standings = append(standings, l.standing(model.name, model.entries, in))
+		standings = append(standings, l.total(model.name, model.entries, in).standing())
 	}
 	return standings
 }
 
-func (l *ledger) standing(name string, entries []entry, in scope) Standing {
-	s := Standing{Name: name, Scores: map[gattina.Metric]Estimate{}}
-	var scored []entry
+// total adds up the entries in scope. It counts every failure, since a failed article is in no scope.
+func (l *ledger) total(name string, entries []entry, in scope) *totals {
+	t := newTotals(name, keepAll)
 	for _, e := range entries {
-		if e.measures == nil {
-			s.Failed++
-		} else if in.has(e.article) {
-			scored = append(scored, e)
+		if e.measures == nil || in.has(e.article) {
+			t.add(l.unpack(e.measures))
 		}
 	}
-	s.N, s.Habits = len(scored), habitRates(scored)
-	for _, metric := range l.opts.Metrics {
-		values := valuesAt(scored, l.at(metric))
-		if len(values) > 0 {
-			s.Scores[metric] = stats.Mean(values)
-		}
-		if metric == gattina.AR {
-			s.AR = RatioOf(values)
-		}
-	}
-	return s
-}
-
-func habitRates(entries []entry) Habits {
-	mean := func(at int) Estimate { return stats.Mean(valuesAt(entries, at)) }
-	share := func(at int) Estimate {
-		e := mean(at)
-		wilson := stats.Proportion(int(math.Round(e.Mean*float64(e.N))), e.N) // Student's interval has no width at 0% or 100%
-		e.Low, e.High = wilson.Low, wilson.High
-		return e
-	}
-	return Habits{share(colonAt), share(noArticlesAt), share(capitalsAt), mean(wordsAt), mean(charactersAt)}
+	return t
 }
 
 func (l *ledger) titleHabits(in scope) Habits {
 	var titles []entry
-	for _, article := range l.articles {
-		if in.has(article) {
-			titles = append(titles, entry{measures: article.title})
-		}
+	for _, a := range l.distinct {
+		titles = append(titles, entry{article: a, measures: a.title})
 	}
-	return habitRates(titles)
+	return l.total("", titles, in).standing().Habits
 }
+
+// merit returns a score with the sign that makes more of it better.
+func merit(metric gattina.Metric, score float64) float64 {
+	if metric.Definition().Direction == gattina.Lower {
+		return -score
+	}
+	return score
+}
+
+func canRank(metric gattina.Metric) bool { return metric.Definition().Direction != gattina.Neither }
 
 // ranked sorts standings, best first, and numbers those that have the metric.
 func ranked(standings []Standing, by gattina.Metric) []Standing {
 	mean := func(s Standing) float64 {
 		if score, ok := s.Scores[by]; ok {
-			return score.Mean
+			return merit(by, score.Mean)
 		}
 		return math.Inf(-1)
 	}
@@ -112,16 +97,18 @@ func ranked(standings []Standing, by gattina.Metric) []Standing {
 	return standings
 }
 
+const noSource = "(no source)"
+
 func (l *ledger) sourceBoards(in scope, by gattina.Metric) (boards []SourceBoard) {
 	bySource := map[string][]Standing{}
 	for _, model := range l.models {
 		entries := map[string][]entry{}
 		for _, e := range model.entries {
-			source := cmp.Or(e.article.source, "(no source)")
+			source := cmp.Or(e.article.source, noSource)
 			entries[source] = append(entries[source], e)
 		}
 		for source := range entries {
-			if s := l.standing(model.name, entries[source], in); s.N+s.Failed > 0 {
+			if s := l.total(model.name, entries[source], in).standing(); s.N+s.Failed > 0 {
 				bySource[source] = append(bySource[source], s)
 			}
 		}
@@ -154,12 +141,18 @@ func (l *ledger) pairTests(board []Standing, in scope, by gattina.Metric) (tests
 	return tests
 }
 
+// aheadOnFacts returns the tests on facts that the leader loses, that against the most faithful model first.
+func (l *ledger) aheadOnFacts(board []Standing, in scope) []PairTest {
+	tests := l.pairTests(ranked(slices.Clone(board), gattina.Facts), in, gattina.Facts)
+	return slices.DeleteFunc(tests, func(t PairTest) bool { return t.B != board[0].Name || !t.wonBy(gattina.Facts) })
+}
+
 // pairedValues joins two merged models on their articles.
 func pairedValues(a, b []entry, in scope, at int) (xs, ys []float64) {
 	for len(a) > 0 && len(b) > 0 {
 		switch {
 		case a[0].article == b[0].article:
-			if in.has(a[0].article) && a[0].has(at) && b[0].has(at) {
+			if in.has(a[0].article) && a[0].measures.has(at) && b[0].measures.has(at) {
 				xs, ys = append(xs, a[0].measures[at]), append(ys, b[0].measures[at])
 			}
 			a, b = a[1:], b[1:]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -15,39 +16,39 @@ import (
 	"gattina/internal/text"
 )
 
-// The places in a measures: the habits, then the ledger's metrics.
 const (
-	colonAt = iota
-	noArticlesAt
-	capitalsAt
-	wordsAt
-	charactersAt
-	metricsAt
+	// maxModels is the most models in a comparison, because it tests every pair.
+	maxModels = 500
+	// maxMeasures bounds the numbers kept of each row, whatever a file has among its scores.
+	maxMeasures = 100
 )
-
-// measures are the numbers kept of a headline. NaN marks an absent one.
-type measures []float64
 
 // A ledger keeps a few numbers of each row, and the texts of a bounded few.
 // Nothing that it yields depends on the order of the rows.
 type ledger struct {
-	opts      CompareOptions
-	articles  map[string]*articleFacts
-	models    map[string]*modelRows
-	signature string
-	signedAt  string // the first row with that signature
+	Summary
+	opts     CompareOptions
+	articles map[string]*article // by each key that they are known by
+	distinct []*article          // once retyped ones are joined
+	models   map[string]*modelRows
+	measures []measure // what each place of a packed stands for
 }
 
-type articleFacts struct {
+// A packed holds a headline's measures in little memory. NaN marks an absent one.
+type packed []float64
+
+type article struct {
 	key, source string
-	title       measures // its habits alone
+	// pairKey is shared by the ways of typing one article. It is empty if no row has the texts.
+	pairKey string
+	title   packed // its habits
 }
 
 // An entry is one model's headline for one article.
 type entry struct {
-	article  *articleFacts
-	measures measures // nil in a failed row
-	headline string   // clipped, and kept only for a blind sample
+	article  *article
+	measures packed // nil in a failed row
+	headline string // clipped, and kept only for a blind sample
 }
 
 type modelRows struct {
@@ -59,62 +60,40 @@ type modelRows struct {
 	// sample holds the articles with the least keys. Keys are hashes, so that is a
 	// random sample, and the same one however the rows are sorted or split.
 	sample      shortlist
-	best, worst map[gattina.Metric]*shortlist
+	best, worst map[gattina.Metric]shortlist
 }
 
 func newLedger(opts CompareOptions) *ledger {
-	return &ledger{opts: opts, articles: map[string]*articleFacts{}, models: map[string]*modelRows{}}
+	return &ledger{opts: opts, articles: map[string]*article{}, models: map[string]*modelRows{}}
 }
 
-func (l *ledger) add(row dataset.Row, result gattina.Result) error {
-	key, model := identity(row), l.model(row.Model)
-	if len(l.models) > MaxModels {
-		return fmt.Errorf("%s: the rows are over the limit of %d models; check that the model column holds models' names", row.Where(), MaxModels)
+func (l *ledger) add(s Scored) error {
+	if err := l.admit(s); err != nil {
+		return err
 	}
+	row, model := s.Row, l.model(s.Row.Model)
 	model.noteSettings(row)
-	e := entry{article: l.article(row, key)}
+	e := entry{article: l.article(row)}
 	if !row.Failed() {
-		if err := l.admit(result.Signature, row.Where()); err != nil {
-			return err
-		}
-		e.measures = l.measure(row.Headline(), result)
+		e.measures = l.pack(headlineMeasures(s))
 		if l.opts.Exhibits {
 			e.headline = clipHeadline(text.Headline(row.Headline()))
 		}
-		l.keepTexts(model, row, key, result)
+		l.keepTexts(model, e.article.key, s)
 	}
 	model.entries = append(model.entries, e)
-	return nil
-}
-
-// identity returns the key that pairs a row with those of other models.
-func identity(row dataset.Row) string {
-	stored := row.Fields.Text("article_key")
 	switch {
-	case row.Text == "" && stored != "" && stored != text.ArticleKey("", ""):
-		return stored // the article may have been dropped after scoring, to save room
-	case !text.HasWords(row.Text) && !text.HasWords(row.Title):
-		return text.ArticleKey(row.Model, row.Candidate) // bare headlines neither pair up nor count as one
-	}
-	return row.Key()
-}
-
-func (l *ledger) admit(signature, where string) error {
-	if l.signature == "" {
-		l.signature, l.signedAt = signature, where
-	}
-	if signature != l.signature {
-		return fmt.Errorf("%w: %s has %q, but %s has %q", ErrMixedSignatures, l.signedAt, l.signature, where, signature)
+	case len(l.models) > maxModels:
+		return fmt.Errorf("%s: the rows are over the limit of %d models; check that the model column holds models' names", row.Where(), maxModels)
+	case len(l.measures) > maxMeasures:
+		return fmt.Errorf("%s: the rows have too many metrics; check that only scores stand among the scores", row.Where())
 	}
 	return nil
 }
 
 func (l *ledger) model(name string) *modelRows {
 	if l.models[name] == nil {
-		m := &modelRows{name: strings.Clone(name), best: map[gattina.Metric]*shortlist{}, worst: map[gattina.Metric]*shortlist{}}
-		for _, metric := range l.opts.Metrics {
-			m.best[metric], m.worst[metric] = &shortlist{}, &shortlist{}
-		}
+		m := &modelRows{name: strings.Clone(name), best: map[gattina.Metric]shortlist{}, worst: map[gattina.Metric]shortlist{}}
 		l.models[m.name] = m
 	}
 	return l.models[name]
@@ -131,92 +110,122 @@ func (m *modelRows) noteSettings(row dataset.Row) {
 	}
 }
 
-func (l *ledger) article(row dataset.Row, key string) *articleFacts {
+func (l *ledger) article(row dataset.Row) *article {
+	key, fromTexts := articleKey(row)
 	a := l.articles[key]
 	if a == nil {
-		a = &articleFacts{key: strings.Clone(key), title: habitMeasures(text.Article(row.Title))}
+		a = &article{key: strings.Clone(key)}
 		l.articles[a.key] = a
 	}
-	// Rows may disagree on the source. The least name wins, whichever came first.
-	if row.Source != "" && (a.source == "" || row.Source < a.source) {
-		a.source = strings.Clone(row.Source)
+	if a.pairKey == "" && fromTexts {
+		a.pairKey = row.PairKey()
 	}
+	if a.title == nil && row.Title != "" {
+		a.title = l.pack(habitMeasures(text.Article(row.Title)))
+	}
+	a.noteSource(row.Source)
 	return a
 }
 
-func (l *ledger) keepTexts(model *modelRows, row dataset.Row, key string, result gattina.Result) {
-	p := pick{key: key, headline: row.Headline(), title: row.Title, article: row.Text}
-	if text.HasWords(row.Text) {
-		model.sample.offer(p, max(l.opts.Controls, blindArticles))
+// noteSource lets the least name win where rows disagree, so that their order does not matter.
+func (a *article) noteSource(source string) {
+	if source != "" && (a.source == "" || source < a.source) {
+		a.source = strings.Clone(source)
 	}
-	if !l.opts.Exhibits {
-		return
+}
+
+// joinRetyped makes one article of those that differ only in typography.
+func (l *ledger) joinRetyped() {
+	paired := map[string]*article{}
+	for _, key := range slices.Sorted(maps.Keys(l.articles)) {
+		a := l.articles[key]
+		if first := paired[a.pairKey]; first != nil && a.pairKey != "" {
+			first.noteSource(a.source)
+			l.articles[key] = first
+		} else {
+			paired[a.pairKey], l.distinct = a, append(l.distinct, a)
+		}
 	}
-	for _, metric := range l.opts.Metrics {
-		if score, ok := result.Scores[metric]; ok && metric.HigherIsBetter() {
-			p.order = score
-			model.worst[metric].offer(p, extremes)
-			p.order = -score
-			model.best[metric].offer(p, extremes)
+	for _, model := range l.models {
+		for i, e := range model.entries {
+			model.entries[i].article = l.articles[e.article.key]
 		}
 	}
 }
 
-func (l *ledger) measure(headline string, result gattina.Result) measures {
-	m := append(make(measures, 0, metricsAt+len(l.opts.Metrics)), habitMeasures(headline)...)
-	for _, metric := range l.opts.Metrics {
-		score, ok := result.Scores[metric]
-		if !ok {
-			score = math.NaN()
-		}
-		m = append(m, score)
+// headlineMeasures returns all that a comparison averages of a row that did not fail.
+func headlineMeasures(s Scored) map[measure]float64 {
+	measures := measuresOf(s)
+	maps.Copy(measures, habitMeasures(s.Row.Headline()))
+	if _, ok := measures[gattina.Quality]; ok {
+		_, matched := measures[gattina.RougeL] // a stored row may have lost its title
+		measures[withReference] = indicator(matched || text.HasWords(s.Row.Reference()))
 	}
-	return m
+	return measures
 }
 
-// at returns the place of one of the ledger's metrics in a measures.
-func (l *ledger) at(metric gattina.Metric) int {
-	return metricsAt + slices.Index(l.opts.Metrics, metric)
-}
-
-func habitMeasures(headline string) measures {
+func habitMeasures(headline string) map[measure]float64 {
 	h := check.HabitsOf(headline)
 	if h.Words == 0 {
-		return slices.Repeat(measures{math.NaN()}, metricsAt)
+		return nil
 	}
-	return measures{
-		colonAt: indicator(h.Colon), noArticlesAt: indicator(h.NoArticles), capitalsAt: indicator(h.Capitals),
-		wordsAt: float64(h.Words), charactersAt: float64(h.Characters),
+	return map[measure]float64{
+		withColon: indicator(h.Colon), withNoArticles: indicator(h.NoArticles), withCapitals: indicator(h.Capitals),
+		inWords: float64(h.Words), inCharacters: float64(h.Characters),
 	}
 }
 
-func indicator(b bool) float64 {
-	if b {
-		return 1
+func (l *ledger) pack(measures map[measure]float64) packed {
+	for m := range measures {
+		if len(l.measures) <= maxMeasures && !slices.Contains(l.measures, m) {
+			l.measures = append(l.measures, m)
+		}
 	}
-	return 0
+	p := make(packed, len(l.measures))
+	for at, m := range l.measures {
+		if value, ok := measures[m]; ok {
+			p[at] = value
+		} else {
+			p[at] = math.NaN()
+		}
+	}
+	return p
 }
+
+func (l *ledger) unpack(p packed) map[measure]float64 {
+	if p == nil {
+		return nil
+	}
+	measures := make(map[measure]float64, len(p))
+	for at, value := range p {
+		if p.has(at) {
+			measures[l.measures[at]] = value
+		}
+	}
+	return measures
+}
+
+// at returns the place of a measure in a packed, or -1.
+func (l *ledger) at(m measure) int { return slices.Index(l.measures, m) }
+
+func (p packed) has(at int) bool { return at >= 0 && at < len(p) && !math.IsNaN(p[at]) }
 
 // merge leaves one entry for each article, in the order of keys: the mean of the
 // rows that did not fail, if there are any. It returns how many articles had several.
-func (m *modelRows) merge() (repeated int) {
+func (l *ledger) merge(m *modelRows) (repeated int) {
 	slices.SortFunc(m.entries, func(a, b entry) int {
-		if a.article != b.article {
-			return strings.Compare(a.article.key, b.article.key)
-		}
-		return cmp.Or(slices.Compare(b.measures, a.measures), strings.Compare(a.headline, b.headline)) // failures last
+		failuresLast := cmp.Compare(indicator(a.measures == nil), indicator(b.measures == nil))
+		return cmp.Or(strings.Compare(a.article.key, b.article.key), failuresLast, strings.Compare(a.headline, b.headline))
 	})
 	merged := m.entries[:0]
 	for rest := m.entries; len(rest) > 0; {
-		first, rows, scored := rest[0], 0, 0
-		for ; rows < len(rest) && rest[rows].article == first.article; rows++ {
-			if rest[rows].measures != nil {
-				scored++
-			}
+		first, rows := rest[0], 1
+		for rows < len(rest) && rest[rows].article == first.article {
+			rows++
 		}
-		if scored > 1 {
+		if rows > 1 && rest[1].measures != nil {
 			repeated++
-			first.measures = meanMeasures(rest[:scored])
+			first.measures = l.meanOf(rest[:rows])
 		}
 		merged, rest = append(merged, first), rest[rows:]
 	}
@@ -224,19 +233,15 @@ func (m *modelRows) merge() (repeated int) {
 	return repeated
 }
 
-func meanMeasures(entries []entry) measures {
-	means := make(measures, len(entries[0].measures))
-	for at := range means {
-		means[at] = math.NaN()
-		for i, value := range valuesAt(entries, at) {
-			if i == 0 {
-				means[at] = value
-			}
-			// A running mean gives a row back exactly, however often it is repeated.
-			means[at] += (value - means[at]) / float64(i+1)
+func (l *ledger) meanOf(entries []entry) packed {
+	means := map[measure]float64{}
+	for m, series := range l.total("", entries, nil).series {
+		// A running mean gives a row back exactly, however often it is repeated.
+		for i, value := range slices.Sorted(slices.Values(series.values)) {
+			means[m] += (value - means[m]) / float64(i+1)
 		}
 	}
-	return means
+	return l.pack(means)
 }
 
 // find returns a merged model's entry for an article, unless it failed or is missing.
@@ -246,16 +251,4 @@ func (m *modelRows) find(key string) (entry, bool) {
 		return entry{}, false
 	}
 	return m.entries[i], m.entries[i].measures != nil
-}
-
-func (e entry) has(at int) bool { return at < len(e.measures) && !math.IsNaN(e.measures[at]) }
-
-func valuesAt(entries []entry, at int) []float64 {
-	values := make([]float64, 0, len(entries))
-	for _, e := range entries {
-		if e.has(at) {
-			values = append(values, e.measures[at])
-		}
-	}
-	return values
 }

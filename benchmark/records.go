@@ -2,12 +2,14 @@ package benchmark
 
 import (
 	"math"
+	"slices"
 
+	"gattina"
 	"gattina/dataset"
 )
 
 // Records returns the comparison as flat, unrounded rows for a [dataset.Writer].
-// The field kind tells them apart: model, control, titles, whole, source, test and note.
+// The field kind tells them apart: model, control, titles, whole, source, test, facts_test and note.
 // An absent number has no field.
 func (c *Comparison) Records() []dataset.Fields {
 	var records []dataset.Fields
@@ -32,10 +34,14 @@ func (c *Comparison) Records() []dataset.Fields {
 			add("source", append(record{}.with("source", board.Source), c.standingRecord(s)...))
 		}
 	}
-	for _, t := range c.Tests {
-		add("test", record{}.with("model", t.A).with("n", t.Difference.N), record{}.with("against", t.B).
-			withEstimate("difference", t.Difference).with("p", t.P).with("p_holm", t.Holm).with("significant", t.Significant())...)
+	addTests := func(kind string, tests []PairTest) {
+		for _, t := range tests {
+			add(kind, record{}.with("model", t.A).with("n", t.Difference.N), record{}.with("against", t.B).
+				withEstimate("difference", t.Difference).with("p", t.P).with("p_holm", t.Holm).with("significant", t.Significant())...)
+		}
 	}
+	addTests("test", c.Tests)
+	addTests("facts_test", c.AheadOnFacts)
 	for _, note := range append([]string{c.Verdict(), ProfileNote(c.Signature)}, c.Notes...) {
 		add("note", nil, dataset.Field{Name: "note", Value: note})
 	}
@@ -53,7 +59,10 @@ func (c *Comparison) standingRecord(s Standing) record {
 			r = r.withEstimate(string(metric), score).with(string(metric)+"_n", score.N)
 		}
 	}
-	if s.AR.N > 0 {
+	if s.Findings.Fact.N > 0 {
+		r = r.withEstimate("fact_share", s.Findings.Fact).withEstimate("doubt_share", s.Findings.Doubt)
+	}
+	if s.AR.N > 0 && slices.Contains(c.Metrics, gattina.AR) {
 		r = r.with("ar_median", s.AR.Median).with("ar_above_1", s.AR.Above1).with("ar_above_2", s.AR.Above2)
 	}
 	return r.withHabits(s.Habits)

@@ -42,7 +42,9 @@ func ExampleScore() {
 	// Output: gate failed: model-a: mean rouge_l is 0.589121, below 0.6
 }
 
-// An echoScorer gives each headline, which is a number, as its HA.
+const echo gattina.Metric = "echo"
+
+// An echoScorer gives each headline, which is a number, as its score.
 type echoScorer struct{ refuse string }
 
 func (e echoScorer) Score(_ context.Context, items ...gattina.Item) ([]gattina.Result, error) {
@@ -52,7 +54,7 @@ func (e echoScorer) Score(_ context.Context, items ...gattina.Item) ([]gattina.R
 		if err != nil || item.Headline == e.refuse {
 			return nil, &gattina.ItemError{Index: i, Err: errors.New("refused")}
 		}
-		results[i] = gattina.Result{Scores: map[gattina.Metric]float64{gattina.HA: n}, Signature: "echo"}
+		results[i] = gattina.Result{Scores: map[gattina.Metric]float64{echo: n}, Signature: "echo"}
 	}
 	return results, nil
 }
@@ -86,7 +88,7 @@ func TestScoreKeepsOrderAndReadsLittleAhead(t *testing.T) {
 		if n%10 == 9 {
 			require.Empty(t, scored.Result.Scores)
 		} else {
-			require.Equal(t, float64(n), scored.Result.Scores[gattina.HA])
+			require.Equal(t, float64(n), scored.Result.Scores[echo])
 		}
 		require.Less(t, int(read.Load()), n+1000)
 		n++
@@ -95,11 +97,22 @@ func TestScoreKeepsOrderAndReadsLittleAhead(t *testing.T) {
 	assert.Equal(t, broken, last)
 }
 
-func TestScoreNamesTheRowOfAnError(t *testing.T) {
-	var last error
-	for _, last = range benchmark.Score(t.Context(), echoScorer{"212"}, countingRows(5000, nil, new(atomic.Int64))) { //nolint:revive // only the last matters
+func TestAnItemThatTheScorerRefusesIsOneFailedRow(t *testing.T) {
+	var failed []int
+	n := 0
+	for s, err := range benchmark.Score(t.Context(), echoScorer{"212"}, countingRows(500, nil, new(atomic.Int64))) {
+		require.NoError(t, err)
+		if s.Result.Err != nil {
+			failed = append(failed, n)
+			assert.Equal(t, "not judged: refused", s.Output().Text("error"))
+			assert.Nil(t, s.Output().Get("scores"))
+		} else if n%10 != 9 {
+			require.Equal(t, float64(n), s.Result.Scores[echo])
+		}
+		n++
 	}
-	assert.EqualError(t, last, "f:212: refused")
+	assert.Equal(t, 500, n)
+	assert.Equal(t, []int{212}, failed)
 }
 
 func TestScoreAnswersAndCancelsWhileInputWaits(t *testing.T) {
@@ -149,8 +162,8 @@ func summaryOf(t *testing.T, metric gattina.Metric, scores ...float64) *benchmar
 
 func TestSummary(t *testing.T) {
 	s := summaryOf(t, gattina.AR, 0.5, 1, 2, 1000)
-	assert.Equal(t, benchmark.Ratio{N: 4, Median: 1.5, Above1: 0.5, Above2: 0.25}, s.Models[0].Ratio(gattina.AR))
-	assert.ErrorContains(t, s.Add(benchmark.Scored{Result: gattina.Result{Signature: "other"}}), "score them all alike")
+	assert.Equal(t, benchmark.Ratio{N: 4, Median: 1.5, Above1: 0.5, Above2: 0.25}, s.Models()[0].AR)
+	assert.ErrorIs(t, s.Add(benchmark.Scored{Result: gattina.Result{Signature: "other"}}), benchmark.ErrMixedSignatures)
 }
 
 func TestGate(t *testing.T) {
@@ -170,7 +183,7 @@ func TestGate(t *testing.T) {
 	}
 	assert.NoError(t, benchmark.Gate{gattina.HA: 0.5}.Check(summaryOf(t, gattina.HA, 0.25, 0.75)))
 
-	for _, bad := range []string{"", "ha", "ha=NaN", "ha=0,5", "luck=1", "ha=1,ha=0"} {
+	for _, bad := range []string{"", "ha", "ha=NaN", "ha=0,5", "=1", "ha=1,ha=0"} {
 		_, err := benchmark.ParseGate(bad)
 		assert.Error(t, err, bad)
 	}
@@ -191,6 +204,6 @@ func TestStoredRefusesADamagedScore(t *testing.T) {
 	for _, absent := range []string{"", " ", "NA"} {
 		result, err := stored(absent)
 		require.NoError(t, err)
-		assert.Equal(t, map[gattina.Metric]float64{gattina.RougeL: 0.5}, result.Scores)
+		assert.Equal(t, map[gattina.Metric]float64{gattina.RougeL: 0.5, "voto": 7}, result.Scores)
 	}
 }

@@ -19,11 +19,12 @@ func simulatedWins(t *testing.T, models int, lead float64) (wins int) {
 	for range 1000 {
 		l := newLedger(CompareOptions{Metrics: []gattina.Metric{gattina.HA}})
 		for a := range 30 {
-			article, ease := &articleFacts{key: fmt.Sprint(a)}, rng.Float64()/2
+			story, ease := &article{key: fmt.Sprint(a)}, rng.Float64()/2
+			l.articles[story.key] = story
 			for m := range models {
 				ha := ease + rng.Float64()*rng.Float64()/2 + lead*indicator(m == 0) // skewed, as scores are
 				model := l.model(fmt.Sprint(m))
-				model.entries = append(model.entries, entry{article: article, measures: append(habitMeasures(""), ha)})
+				model.entries = append(model.entries, entry{article: story, measures: l.pack(map[measure]float64{gattina.HA: ha})})
 			}
 		}
 		c, _, err := l.compare()

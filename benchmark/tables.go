@@ -1,221 +1,184 @@
 package benchmark
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"gattina"
+	"gattina/benchmark/report"
 )
 
-// A Table is a part of a [Comparison], worded and rounded for reading.
-// Its texts are plain: whoever prints them escapes them.
-type Table struct {
-	Title, Caption string
-	Header         []string
-	// Labels is how many columns, from the left, name a row rather than measure it.
-	Labels int
-	Rows   []TableRow
-}
+// Markdown returns the verdict, the tables, the notes and the signature, in GitHub's Markdown.
+func (c *Comparison) Markdown() string { return c.Report().Markdown() }
 
-// A TableRow has a cell for each column.
-type TableRow struct {
-	Cells []Cell
-	// Control marks a row that is there for scale.
-	Control bool
-}
-
-// A Cell is a value, and perhaps its margin.
-type Cell struct {
-	Text, Margin string
-	// Strong marks a best mean, or a significant difference.
-	Strong bool
-}
-
-func (c Cell) String() string {
-	if c.Margin == "" {
-		return c.Text
+// Report returns the comparison in words and rounded figures, for any format to lay out. The
+// leaderboard is the first table, and the others are there only if they have rows.
+func (c *Comparison) Report() report.Document {
+	// The ranking metric comes first, and then the one that says whether the headlines are true.
+	var ranking, describing []gattina.Metric
+	for _, m := range slices.Concat([]gattina.Metric{c.By, gattina.Quality, gattina.Facts}, c.Metrics) {
+		switch {
+		case !slices.Contains(c.Metrics, m) || slices.Contains(ranking, m):
+		case canRank(m):
+			ranking = append(ranking, m)
+		default:
+			describing = append(describing, m)
+		}
 	}
-	return c.Text + " " + c.Margin
+	tables := []report.Table{
+		c.leaderboardTable(ranking), c.testTable(), c.habitTable(), c.describingTable(describing), c.ratioTable(),
+		c.wholeTable(ranking), c.sourceTable(ranking, describing),
+	}
+	tables = slices.DeleteFunc(tables, func(t report.Table) bool { return len(t.Rows) == 0 })
+	return report.Document{Verdict: c.Verdict(), Tables: tables, Notes: c.Notes, Signature: c.Signature}
 }
 
-const absentCell = "–"
-
-// Tables returns the leaderboard, then those of the other tables that have rows, and last one for each source.
-func (c *Comparison) Tables() []Table {
-	quality := slices.DeleteFunc(slices.Clone(c.Metrics), func(m gattina.Metric) bool { return !m.HigherIsBetter() || m == c.By })
-	quality = slices.Insert(quality, 0, c.By)
-	rewording := slices.DeleteFunc(slices.Clone(c.Metrics), gattina.Metric.HigherIsBetter)
-	tables := []Table{c.leaderboardTable(quality), c.testTable(), c.habitTable(), c.rewordingTable(rewording), c.wholeTable(quality)}
-	for _, board := range c.Sources {
-		tables = append(tables, sourceTable(board, slices.Concat(quality, rewording)))
-	}
-	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
+// A board is a table of standings in the making.
+type board struct {
+	report.Table
+	metrics []gattina.Metric
+	// sharesAt is the column where the shares of headlines with a fact and with a doubt start, or 0 for none.
+	sharesAt int
 }
 
-func (c *Comparison) leaderboardTable(metrics []gattina.Metric) Table {
-	t := Table{Title: "Leaderboard", Header: boardHeader(metrics, "#"), Labels: 2}
-	t.Caption = fmt.Sprintf("Ranked by %s. Means over n articles ± half their 95%% interval.", c.By)
-	for _, s := range c.Models {
-		t.Rows = append(t.Rows, boardRow(s, c.Models, metrics, rankText(s)))
+func (c *Comparison) newBoard(title, caption string, metrics []gattina.Metric) *board {
+	b := &board{Table: report.Table{Title: title, Caption: caption, Labels: 2}, metrics: metrics}
+	b.Header = append([]string{"#", "model", "n", "failed"}, namesOf(metrics)...)
+	if slices.ContainsFunc(c.Models, func(s Standing) bool { return s.Findings.Fact.N > 0 }) {
+		b.sharesAt = cmp.Or(slices.Index(b.Header, string(gattina.Facts))+1, len(b.Header))
+		b.Header = slices.Insert(b.Header, b.sharesAt, "with fact", "with doubt")
 	}
-	for _, s := range c.Controls {
-		row := boardRow(s, nil, metrics, "")
-		row.Control, row.Cells[1].Text = true, "control: "+s.Name
-		t.Rows = append(t.Rows, row)
+	if !slices.ContainsFunc(slices.Concat(c.Models, c.Controls), func(s Standing) bool { return s.Failed > 0 }) {
+		b.Minor = []string{"failed"}
+	}
+	return b
+}
+
+// add appends standings under a heading. If any is ranked, the means that none of them beats are marked.
+func (b *board) add(heading string, standings []Standing) {
+	contest := len(standings) > 1 && standings[0].Rank > 0
+	for _, s := range standings {
+		rank := ""
+		if s.Rank > 0 {
+			rank = strconv.Itoa(s.Rank)
+		} else if contest {
+			rank = absent
+		}
+		row := b.Add(report.Cells(rank, s.Name, strconv.Itoa(s.N), strconv.Itoa(s.Failed)))
+		row.Heading, heading = heading, ""
+		for _, metric := range b.metrics {
+			cell := scoreCell(s, metric)
+			beats := func(rival Standing) bool {
+				return rival.Scores[metric].N > 0 && merit(metric, rival.Scores[metric].Mean-s.Scores[metric].Mean) > 0
+			}
+			cell.Strong = contest && canRank(metric) && s.Scores[metric].N > 0 && !slices.ContainsFunc(standings, beats)
+			row.Cells = append(row.Cells, cell)
+		}
+		if b.sharesAt > 0 {
+			row.Cells = slices.Insert(row.Cells, b.sharesAt, report.Cells(formatShare(s.Findings.Fact.Mean), formatShare(s.Findings.Doubt.Mean))...)
+		}
+	}
+}
+
+// markControls sets apart the rows from a place on.
+func markControls(t *report.Table, from int) {
+	for i := range t.Rows[from:] {
+		t.Rows[from+i].Control, t.Rows[from].Heading = true, "controls"
+	}
+}
+
+func (c *Comparison) leaderboardTable(metrics []gattina.Metric) report.Table {
+	b := c.newBoard("Leaderboard", fmt.Sprintf("Ranked by %s: %s. Means over n articles ± half their 95%% interval.", c.By, Meaning(c.By)), metrics)
+	b.add("", c.Models)
+	b.add("", c.Controls)
+	markControls(&b.Table, len(c.Models))
+	if b.sharesAt > 0 {
+		b.Caption += " “With fact” is the share of headlines with a likely error of fact, and “with doubt” of those that a person should check."
 	}
 	if len(c.Controls) > 0 {
-		t.Caption += " Controls are not ranked, and the human title has no score that takes it as the reference."
+		b.Caption += " Controls are not ranked, and the human title has no score that takes it as the reference."
 	}
-	t.Caption += " " + ProfileNote(c.Signature)
-	return t
+	b.Caption += " " + ProfileNote(c.Signature)
+	return b.Table
 }
 
-func (c *Comparison) wholeTable(metrics []gattina.Metric) Table {
-	t := Table{Title: "All articles", Header: boardHeader(metrics), Labels: 1}
-	t.Caption = "Each model on all its own articles, shared or not. These means do not rank."
-	for _, s := range c.Whole {
-		t.Rows = append(t.Rows, boardRow(s, nil, metrics))
+func (c *Comparison) wholeTable(metrics []gattina.Metric) report.Table {
+	b := c.newBoard("All articles", "Each model on all its own articles, shared or not. These means do not rank.", metrics)
+	b.add("", c.Whole)
+	b.Header[0] = ""
+	return b.Table
+}
+
+func (c *Comparison) sourceTable(ranking, describing []gattina.Metric) report.Table {
+	b := c.newBoard("By source", "The leaderboard's articles, source by source. These ranks are not tested.", slices.Concat(ranking, describing))
+	b.Minor = append(b.Minor, namesOf(describing)...)
+	for _, source := range c.Sources {
+		b.add(source.Source, source.Models)
 	}
-	return t
+	return b.Table
 }
 
-func sourceTable(board SourceBoard, metrics []gattina.Metric) Table {
-	t := Table{Title: "Source: " + board.Source, Header: boardHeader(metrics, "#"), Labels: 2}
-	for _, s := range board.Models {
-		t.Rows = append(t.Rows, boardRow(s, board.Models, metrics, rankText(s)))
-	}
-	return t
-}
-
-func boardHeader(metrics []gattina.Metric, first ...string) []string {
-	return slices.Concat(first, []string{"model", "n", "failed"}, metricHeader(metrics))
-}
-
-func metricHeader(metrics []gattina.Metric) (names []string) {
-	for _, metric := range metrics {
-		names = append(names, string(metric))
-	}
-	return names
-}
-
-// boardRow words a standing, and marks the means in which none of its rivals beats it.
-func boardRow(s Standing, rivals []Standing, metrics []gattina.Metric, first ...string) TableRow {
-	cells := plainCells(append(first, s.Name, strconv.Itoa(s.N), strconv.Itoa(s.Failed))...)
-	for _, metric := range metrics {
-		cell := scoreCell(s, metric)
-		beats := func(rival Standing) bool {
-			return rival.Scores[metric].N > 0 && rival.Scores[metric].Mean > s.Scores[metric].Mean
-		}
-		cell.Strong = metric.HigherIsBetter() && len(rivals) > 1 && s.Scores[metric].N > 0 && !slices.ContainsFunc(rivals, beats)
-		cells = append(cells, cell)
-	}
-	return TableRow{Cells: cells}
-}
-
-func (c *Comparison) testTable() Table {
-	t := Table{Title: "Paired tests", Header: []string{"pair", "n", "difference", "p", "Holm p", "significant"}, Labels: 1}
-	t.Caption = fmt.Sprintf("Paired t-tests on %s, with Holm's correction over all pairs. Significant: Holm p under %v.", c.By, Alpha)
+func (c *Comparison) testTable() report.Table {
+	t := report.Table{Title: "Paired tests", Header: []string{"pair", "n", "difference", "p", "Holm p", "significant"}, Labels: 1}
+	t.Caption = fmt.Sprintf("Paired t-tests on %s, with Holm's correction over all pairs. Significant: Holm p under %v.", c.By, alpha)
 	for _, test := range c.Tests {
-		verdict := Cell{Text: "no"}
+		verdict := report.Cell{Text: "no"}
 		if test.Significant() {
-			verdict = Cell{Text: "yes", Strong: true}
+			verdict = report.Cell{Text: "yes", Strong: true}
 		}
-		cells := append(plainCells(test.A+" vs "+test.B, strconv.Itoa(test.Difference.N)),
-			estimateCell(test.Difference, "%+.3f", "%.3f"), Cell{Text: formatP(test.P)}, Cell{Text: formatP(test.Holm)}, verdict)
-		t.Rows = append(t.Rows, TableRow{Cells: cells})
+		difference := report.Cell{Text: fmt.Sprintf("%+.3f", test.Difference.Mean), Margin: margin(c.By, test.Difference)}
+		t.Add(report.Cells(test.A+" vs "+test.B, strconv.Itoa(test.Difference.N)),
+			[]report.Cell{difference, {Text: formatP(test.P)}, {Text: formatP(test.Holm)}, verdict})
 	}
 	return t
 }
 
-func (c *Comparison) habitTable() Table {
-	t := Table{Title: "Habits", Header: []string{"model", "n", "colon", "no articles", "capitalised", "words", "chars"}, Labels: 1}
+func (c *Comparison) habitTable() report.Table {
+	t := report.Table{Title: "Habits", Header: []string{"model", "n", "colon", "no articles", "capitalised", "words", "chars"}, Labels: 1}
 	t.Caption = "Shares of headlines in the form “Keyword: explanation”, with no grammatical article, and with needless capitals; then mean length."
-	add := func(name string, h Habits, control bool) {
-		if h.Words.N > 0 {
-			t.Rows = append(t.Rows, TableRow{Control: control, Cells: plainCells(name, strconv.Itoa(h.Words.N),
-				formatShare(h.Colon.Mean), formatShare(h.NoArticles.Mean), formatShare(h.Capitals.Mean),
-				fmt.Sprintf("%.1f", h.Words.Mean), fmt.Sprintf("%.0f", h.Characters.Mean))})
+	for i, s := range append(slices.Clone(c.Models), Standing{Name: "human titles", Habits: c.Titles}) {
+		if h := s.Habits; h.Words.N > 0 {
+			t.Add(report.Cells(s.Name, strconv.Itoa(h.Words.N), formatShare(h.Colon.Mean), formatShare(h.NoArticles.Mean), formatShare(h.Capitals.Mean),
+				fmt.Sprintf("%.1f", h.Words.Mean), fmt.Sprintf("%.0f", h.Characters.Mean))).Control = i == len(c.Models)
 		}
 	}
-	for _, s := range c.Models {
-		add(s.Name, s.Habits, false)
-	}
-	add("human titles", c.Titles, true)
 	return t
 }
 
-func (c *Comparison) rewordingTable(metrics []gattina.Metric) Table {
+// describingTable has the metrics that cannot rank.
+func (c *Comparison) describingTable(metrics []gattina.Metric) report.Table {
+	metrics = slices.DeleteFunc(slices.Clone(metrics), func(m gattina.Metric) bool { return m == gattina.AR })
 	if len(metrics) == 0 {
-		return Table{}
+		return report.Table{}
 	}
-	t := Table{Title: "Abstractiveness", Header: append([]string{"model", "n"}, metricHeader(metrics)...), Labels: 1}
-	t.Caption = "How far the title (ra) and the headline (sa) reword the article, and their ratio (ar). More is neither better nor worse."
-	hasAR := slices.Contains(metrics, gattina.AR)
-	if hasAR {
-		t.Header = append(t.Header, "ar median", "ar > 1", "ar > 2")
+	t := report.Table{Title: "Abstractiveness", Header: append([]string{"model", "n"}, namesOf(metrics)...), Labels: 1}
+	t.Caption = "How far the title (ra) and the headline (sa) reword the article. More is neither better nor worse."
+	if slices.ContainsFunc(metrics, func(m gattina.Metric) bool { return !slices.Contains(abstractivenessMetrics, m) }) {
+		t.Title, t.Caption = "Other measures", "These describe the headlines. More is neither better nor worse."
 	}
-	for i, s := range slices.Concat(c.Models, c.Controls) {
-		row := TableRow{Cells: plainCells(s.Name, strconv.Itoa(s.N)), Control: i >= len(c.Models)}
-		if row.Control {
-			row.Cells[0].Text = "control: " + s.Name
-		}
-		for _, metric := range metrics {
-			row.Cells = append(row.Cells, scoreCell(s, metric))
-		}
-		if hasAR && s.AR.N > 0 { // a control can have AR where no model has
-			row.Cells = append(row.Cells, plainCells(fmt.Sprintf("%.2f", s.AR.Median), formatShare(s.AR.Above1), formatShare(s.AR.Above2))...)
-		} else if hasAR {
-			row.Cells = append(row.Cells, plainCells(absentCell, absentCell, absentCell)...)
-		}
-		t.Rows = append(t.Rows, row)
+	for _, s := range slices.Concat(c.Models, c.Controls) {
+		t.Add(report.Cells(s.Name, strconv.Itoa(s.N)), scoreCells(s, metrics))
 	}
+	markControls(&t, len(c.Models))
 	return t
 }
 
-func scoreCell(s Standing, metric gattina.Metric) Cell {
-	score, ok := s.Scores[metric]
-	if !ok {
-		return Cell{Text: absentCell}
+func (c *Comparison) ratioTable() report.Table {
+	if !slices.Contains(c.Metrics, gattina.AR) {
+		return report.Table{}
 	}
-	format := "%.2f"
-	if metric.HigherIsBetter() {
-		format = "%.3f"
+	t := report.Table{Title: "Abstractiveness ratio", Header: []string{"model", "n", "ar", "ar median", "ar > 1", "ar > 2"}, Labels: 1}
+	t.Caption = "How much more the headline rewords the article than the title does. A few huge values can decide the mean."
+	for _, s := range slices.Concat(c.Models, c.Controls) {
+		s.N = s.AR.N
+		t.Add(report.Cells(s.Name, strconv.Itoa(s.N)), []report.Cell{scoreCell(s, gattina.AR)}, ratioCells(s.AR))
 	}
-	cell := estimateCell(score, format, format)
-	if score.N != s.N {
-		cell.Margin += fmt.Sprintf(" (n=%d)", score.N)
-	}
-	return cell
+	markControls(&t, len(c.Models))
+	return t
 }
 
-func estimateCell(e Estimate, meanFormat, marginFormat string) Cell {
-	cell := Cell{Text: fmt.Sprintf(meanFormat, e.Mean)}
-	if e.N > 1 {
-		cell.Margin = "±" + fmt.Sprintf(marginFormat, e.High-e.Mean)
-	}
-	return cell
-}
-
-func plainCells(texts ...string) (cells []Cell) {
-	for _, text := range texts {
-		cells = append(cells, Cell{Text: text})
-	}
-	return cells
-}
-
-func rankText(s Standing) string {
-	if s.Rank == 0 {
-		return absentCell
-	}
-	return strconv.Itoa(s.Rank)
-}
-
-func formatShare(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
-
-func formatP(p float64) string {
-	if p < 0.001 {
-		return "<0.001"
-	}
-	return fmt.Sprintf("%.3f", p)
+var abstractivenessMetrics = []gattina.Metric{
+	gattina.RA, gattina.SA, gattina.AR, gattina.RA2, gattina.SA2, gattina.AR2, gattina.RAL, gattina.SAL, gattina.ARL,
 }

@@ -9,8 +9,30 @@ import (
 	"gattina"
 )
 
-// Verdict says in a sentence who leads, and whether the lead is real.
+// Verdict says who leads and whether the lead is real, and warns if the leader's headlines are less true than another model's.
 func (c *Comparison) Verdict() string {
+	if len(c.AheadOnFacts) == 0 {
+		return c.lead()
+	}
+	var rivals []string
+	for _, t := range c.AheadOnFacts {
+		rivals = append(rivals, t.A)
+	}
+	return fmt.Sprintf("%s But it is significantly behind %s on facts: its headlines are less often true.", c.lead(), nameRivals(rivals))
+}
+
+// listLength is how many characters a verdict spends on a list of models, so that it fits a phone.
+const listLength = 50
+
+// nameRivals names a model or a short list of them, and counts a long list.
+func nameRivals(rivals []string) string {
+	if names := strings.Join(rivals, ", "); len(rivals) == 1 || len(names) <= listLength {
+		return names
+	}
+	return fmt.Sprintf("%d other models", len(rivals))
+}
+
+func (c *Comparison) lead() string {
 	models := c.rankedModels()
 	leader := models[0]
 	if len(models) == 1 {
@@ -27,7 +49,7 @@ func (c *Comparison) Verdict() string {
 	worst := 0.0
 	for _, rival := range models[1:] {
 		i := slices.IndexFunc(c.Tests, func(t PairTest) bool { return t.A == leader.Name && t.B == rival.Name })
-		if i < 0 || !c.Tests[i].Significant() || c.Tests[i].Difference.Mean < 0 {
+		if i < 0 || !c.Tests[i].wonBy(c.By) {
 			unbeaten = append(unbeaten, rival.Name)
 		} else {
 			worst = max(worst, c.Tests[i].Holm)
@@ -39,7 +61,7 @@ func (c *Comparison) Verdict() string {
 	case models[1].Rank == 1:
 		return fmt.Sprintf("No model leads on %s: %s and %s have the same mean.", c.By, leader.Name, models[1].Name)
 	default:
-		return fmt.Sprintf("%s has the best mean on %s, but the lead may be chance: it is not significantly ahead of %s.", leader.Name, c.By, strings.Join(unbeaten, ", "))
+		return fmt.Sprintf("%s has the best mean on %s, but the lead may be chance: it is not significantly ahead of %s.", leader.Name, c.By, nameRivals(unbeaten))
 	}
 }
 

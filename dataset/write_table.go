@@ -129,16 +129,20 @@ func readable(field Field) any {
 	if field.Name != "notes" && field.Name != "findings" {
 		return field.Value
 	}
-	var remarks []struct{ Code, Group, Kind, Message, Evidence string }
+	var remarks []struct{ Code, Field, Group, Kind, Message, Evidence string }
 	if (Fields{field}).Decode(field.Name, &remarks) != nil {
 		return field.Value
 	}
 	lines := make([]string, len(remarks))
 	for i, r := range remarks {
+		if r.Field != "" && r.Field != "headline" {
+			r.Kind += " (" + r.Field + ")"
+		}
 		lines[i] = strings.TrimSpace(r.Code+r.Group+" "+r.Kind) + ": " + r.Message
 		if r.Evidence != "" {
 			lines[i] += " [" + r.Evidence + "]"
 		}
+		lines[i] = strings.Join(strings.Fields(lines[i]), " ")
 	}
 	return strings.Join(lines, "\n")
 }

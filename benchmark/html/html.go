@@ -1,11 +1,11 @@
-// Package html writes a comparison as one page that needs no network and no script.
+// Package html writes a comparison or an audit as one page that needs no network and no script.
 //
-// It stands apart from package benchmark so that only the programs that want the
+// It stands apart from package benchmark so that only the programs that want a
 // page compile gonum/plot.
 package html
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"html/template"
 	"io"
@@ -13,38 +13,40 @@ import (
 	"strings"
 
 	"gattina/benchmark"
+	"gattina/benchmark/report"
 )
 
-var (
-	//go:embed report.html
-	layout string
-	//go:embed report.css
-	style string
-)
+//go:embed *.html
+var layouts embed.FS
+
+//go:embed page.css
+var style string
 
 // Write writes the page: the verdict, the tables, plots, each model's best and
 // worst headlines, and a blind sample. The last two need a comparison made
 // with [benchmark.CompareOptions.Exhibits].
 func Write(w io.Writer, c *benchmark.Comparison) error {
-	page, err := template.New("report").Funcs(template.FuncMap{"opening": opening, "whole": whole}).Parse(layout)
-	if err != nil {
-		return err
-	}
 	figures, err := drawFigures(c)
 	if err != nil {
 		return fmt.Errorf("drawing the plots: %w", err)
 	}
-	tables := c.Tables()
-	sourcesAt := len(tables) - len(c.Sources)
-	return page.Execute(w, struct {
+	doc := c.Report()
+	return execute(w, "report.html", template.FuncMap{"opening": opening, "whole": whole, "meaning": benchmark.Meaning}, struct {
 		*benchmark.Comparison
-		Style            template.CSS
-		Leaderboard      benchmark.Table
-		Others, BySource []benchmark.Table
-		Figures          []figure
-		HasExtremes      bool
-	}{c, template.CSS(style), tables[0], tables[1:sourcesAt], tables[sourcesAt:], figures,
-		slices.ContainsFunc(c.Models, func(s benchmark.Standing) bool { return len(s.Best) > 0 })})
+		Leaderboard report.Table
+		Others      []report.Table
+		Figures     []figure
+		HasExtremes bool
+	}{c, doc.Tables[0], doc.Tables[1:], figures, slices.ContainsFunc(c.Models, func(s benchmark.Standing) bool { return len(s.Best) > 0 })})
+}
+
+func execute(w io.Writer, name string, funcs template.FuncMap, data any) error {
+	funcs["style"] = func() template.CSS { return template.CSS(style) }
+	page, err := template.New(name).Funcs(funcs).ParseFS(layouts, name, "shared.html")
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, data)
 }
 
 func opening(article string) string { return clip(article, 220) }

@@ -16,12 +16,18 @@ import (
 
 	"gattina"
 	"gattina/benchmark"
+	"gattina/benchmark/report"
 )
 
 // A plot is as wide as a phone, so that its labels are never scaled down to fit.
 const (
 	plotWidth = vg.Length(260)
-	rowHeight = vg.Length(18)
+	// A row is a mark under its label, which has the whole width so that long names stay apart.
+	markHeight = vg.Length(13)
+	lineHeight = vg.Length(11)
+	axisHeight = vg.Length(16)
+	lineRunes  = 48
+	mostLines  = 3
 )
 
 var (
@@ -29,16 +35,6 @@ var (
 	controlColor = color.RGBA{0x8a, 0x85, 0x7c, 0xff}
 	gridColor    = color.RGBA{0xd0, 0xcb, 0xc0, 0xff}
 )
-
-var meanings = map[gattina.Metric]string{
-	gattina.Overall: "The mean of rouge_l, sbert, ha and ns",
-	gattina.RougeL:  "Words shared with the human title, in order",
-	gattina.Rouge1:  "Words shared with the human title",
-	gattina.Rouge2:  "Word pairs shared with the human title",
-	gattina.SBERT:   "Closeness in meaning to the human title",
-	gattina.HA:      "How well the headline fits its article",
-	gattina.NS:      "How much it reads like a journalist's",
-}
 
 type figure struct {
 	Title, Meaning string
@@ -62,18 +58,18 @@ func drawFigures(c *benchmark.Comparison) (figures []figure, err error) {
 		}
 	}
 	for i, metric := range append([]gattina.Metric{c.By}, c.Metrics...) {
-		if metric.HigherIsBetter() && (i == 0 || metric != c.By) {
+		if metric.Definition().Direction != gattina.Neither && (i == 0 || metric != c.By) {
 			score := func(s benchmark.Standing) benchmark.Estimate { return s.Scores[metric] }
-			add(string(metric), meanings[metric], append(marksOf(c.Models, modelColor, score), marksOf(c.Controls, controlColor, score)...))
+			add(string(metric), benchmark.Meaning(metric), append(marksOf(c.Models, modelColor, score), marksOf(c.Controls, controlColor, score)...))
 		}
 	}
 	habit := func(title, meaning string, of func(benchmark.Habits) benchmark.Estimate) {
 		marks := marksOf(c.Models, modelColor, func(s benchmark.Standing) benchmark.Estimate { return of(s.Habits) })
 		add(title, meaning, append(marks, mark{"human titles", of(c.Titles), controlColor}))
 	}
-	habit("colon", "Share in the form “Keyword: explanation”", func(h benchmark.Habits) benchmark.Estimate { return h.Colon })
-	habit("no articles", "Share with no il, la, un, del…", func(h benchmark.Habits) benchmark.Estimate { return h.NoArticles })
-	habit("length", "Words in a headline", func(h benchmark.Habits) benchmark.Estimate { return h.Words })
+	habit("colon", "share in the form “Keyword: explanation”", func(h benchmark.Habits) benchmark.Estimate { return h.Colon })
+	habit("no articles", "share with no il, la, un, del…", func(h benchmark.Habits) benchmark.Estimate { return h.NoArticles })
+	habit("length", "words in a headline", func(h benchmark.Habits) benchmark.Estimate { return h.Words })
 	return figures, err
 }
 
@@ -91,23 +87,38 @@ func drawMarks(marks []mark) (template.HTML, error) {
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = gridColor, nil
 	p.Add(grid)
-	var labels []string
-	for row, m := range slices.Backward(marks) {
-		if err := m.addTo(p, float64(len(marks)-1-row)); err != nil {
+	var labels plotter.XYLabels
+	var height vg.Length // one unit of Y is one point
+	for _, m := range slices.Backward(marks) {
+		if err := m.addTo(p, float64(height+markHeight/2)); err != nil {
 			return "", fmt.Errorf("%s: %w", m.label, err)
 		}
-		labels = append(labels, shorten(m.label))
+		height += markHeight
+		for _, line := range slices.Backward(labelLines(m.label)) {
+			labels.XYs, labels.Labels = append(labels.XYs, plotter.XY{Y: float64(height)}), append(labels.Labels, line)
+			height += lineHeight
+		}
 	}
-	p.NominalY(labels...)
-	p.Y.Padding = 14 // the reader's font may be wider than the one measured here
-	p.Y.Min, p.Y.Max = -0.6, float64(len(marks))-0.5
+	p.HideY()
+	p.Y.Padding, p.X.Padding, p.Y.Min, p.Y.Max = 0, 0, 0, float64(height)
 	margin := max(0.06*(p.X.Max-p.X.Min), 0.005)
 	p.X.Min, p.X.Max = p.X.Min-margin, p.X.Max+margin
 	p.X.Color, p.X.Tick.Color, p.X.Tick.Length = controlColor, controlColor, 3
 	sans := font.Font{Typeface: "Liberation", Variant: "Sans", Size: 9.5}
-	p.X.Tick.Label.Font, p.Y.Tick.Label.Font = sans, sans
+	p.X.Tick.Label.Font = sans
+	for i := range labels.XYs {
+		labels.XYs[i].X = p.X.Min
+	}
+	names, err := plotter.NewLabels(labels)
+	if err != nil {
+		return "", err
+	}
+	for i := range names.TextStyle {
+		names.TextStyle[i].Font = sans
+	}
+	p.Add(names)
 
-	canvas := vgsvg.New(plotWidth, rowHeight*vg.Length(len(marks)+1))
+	canvas := vgsvg.New(plotWidth, height+axisHeight)
 	p.Draw(draw.New(canvas))
 	var svg strings.Builder
 	if _, err := canvas.WriteTo(&svg); err != nil {
@@ -136,11 +147,14 @@ func (m mark) addTo(p *plot.Plot, y float64) error {
 	return nil
 }
 
-// shorten keeps both ends of a long name, because models often differ only in the last part.
-func shorten(name string) string {
-	runes := []rune(strings.Join(strings.Fields(name), " "))
-	if len(runes) <= 26 {
-		return string(runes)
+// labelLines wraps a name. Of a very long one it keeps both ends, because models often differ only in the last part.
+func labelLines(name string) (lines []string) {
+	runes := []rune(report.Plain(name))
+	if half := mostLines * lineRunes / 2; len(runes) > 2*half {
+		runes = slices.Concat(runes[:half-1], []rune("…"), runes[len(runes)-half:])
 	}
-	return string(runes[:10]) + "…" + string(runes[len(runes)-15:])
+	for line := range slices.Chunk(runes, lineRunes) {
+		lines = append(lines, string(line))
+	}
+	return lines
 }

@@ -1,197 +1,150 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"gattina"
+	"gattina/benchmark"
+	"gattina/benchmark/html"
 	"gattina/check"
-	"gattina/dataset"
+	"gattina/internal/text"
 )
 
 type checkFlags struct {
 	in      inputFlags
 	out     outputFlags
+	models  modelFlags
 	checker checkerFlags
+	opts    benchmark.CheckOptions
+	failOn  check.Group
+	html    string
 }
 
 func checkCommand() *cobra.Command {
 	var f checkFlags
 	cmd := &cobra.Command{
 		Use:   "check FILE... | --headline TEXT [--article FILE]",
-		Short: "Find wrong numbers, names and quotes in headlines, and faults of style",
-		Long: `Check compares each headline with its article, by rules: it needs no download
-and no reference. Findings come in three groups:
+		Short: "Find errors of fact and faults of style in headlines",
+		Long: `Check reads each headline against its article, and with it any kicker,
+standfirst, SEO title and push text. Findings come in three groups:
 
-  fact   number, name, quote; the exit status is 1 if there is any
-  doubt  negation, opposite, overclaim; and the above for a text under 200 words
-  style  too_long, colon, capitals, no_articles, hype, not_italian
+  fact   the article contradicts the headline, or lacks its figure, name or quote
+  doubt  something may be wrong, and a person should look
+  style  length, capitals, hype, clickbait and the like
 
-It reads the same files as score.`,
+The exit status is 1 for a fact finding (see --fail-on), and for any row that
+could not be checked. Check reads the same files as score, with the same models:
+it needs no download under --profile builtin or --style-only.`,
 		Example: `  gattina check --headline "Riapre il museo con 650 reperti" --article examples/article.txt
-  gattina check examples/news-b.jsonl --lang it --ignore colon
-  gattina check examples/news.jsonl --out findings.xlsx`,
+  gattina check examples/news-b.jsonl --lang it --ignore colon --fail-on doubt
+  gattina check export.xml --html audit.html --out findings.xlsx`,
 		RunE: f.run,
 	}
 	cmd.Flags().SortFlags = false
 	f.in.addHeadline(cmd)
+	choiceFlag(cmd, &f.failOn, "fail-on", "exit 1 on a finding of this group, or of a graver one", check.Fact, check.Doubt, check.Style)
+	cmd.Flags().BoolVar(&f.opts.StyleOnly, "style-only", false, "check the style alone, which needs no article and no model")
 	f.checker.add(cmd)
+	cmd.Flags().StringVar(&f.html, "html", "", "also write an audit page to this `file`")
 	f.out.add(cmd)
+	f.models.add(cmd)
 	f.in.add(cmd)
 	f.in.addClean(cmd)
 	f.in.addShard(cmd)
 	return cmd
 }
 
-func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
+func (f *checkFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if err := f.in.checkArgs(cmd, args); err != nil {
 		return err
 	}
-	opts, err := f.checker.options(cmd, &f.in)
+	if f.opts.Rules, err = f.checker.options(cmd, &f.in); err != nil {
+		return err
+	}
+	inputs := append(f.in.paths(args), f.checker.paths()...)
+	page, err := createPage(f.html, f.out.path, inputs)
 	if err != nil {
 		return err
 	}
-	checker, err := check.New(opts)
-	if err != nil {
-		return err
-	}
-	out, err := f.out.open(cmd, append(f.in.paths(args), f.checker.paths()...))
+	defer page.discard()
+	out, err := f.out.open(cmd, inputs)
 	if err != nil {
 		return err
 	}
 	defer out.discard()
-	bar := f.in.progress(cmd, "checking", args)
-	defer bar.finish()
-	if out.onScreen() {
-		bar.finish()
-	}
+	f.models.opts.Metrics, f.models.opts.Check = []gattina.Metric{gattina.Facts}, f.opts.Rules
+	judge := &lazyJudge{cmd: cmd, flags: &f.models}
+	defer judge.close()
 
-	summary := checkSummary{byModel: map[string]*checkCounts{}}
-	for row, err := range f.in.rows(cmd, args) {
-		if err != nil {
-			return err
-		}
-		var report check.Report
-		if !row.Failed() {
-			if report, err = checker.Check(row.Headline(), row.Text); err != nil {
-				return fmt.Errorf("%s: %w", row.Where(), err)
-			}
-		}
-		summary.add(row, report, out.table)
-		if out.rows == nil && len(report.Findings) > 0 {
-			bar.clear()
-			printChecked(cmd.OutOrStdout(), row, report)
-		}
-		if err := out.write(func() dataset.Fields { return checkedRow(row, report) }); err != nil {
-			return err
-		}
-		bar.step()
+	f.in.opts.NeedText = !f.opts.StyleOnly
+	var audit benchmark.Audit
+	add, w := audit.Summary.Add, cmd.OutOrStdout()
+	if f.html != "" {
+		add = audit.Add
 	}
-	bar.finish()
-	if err := out.close(); err != nil {
+	bar, listed := f.in.progress(cmd, "checking", args), false
+	err = out.writeAll(benchmark.Check(cmd.Context(), judge, f.in.rows(cmd, args), f.opts), bar, func(s benchmark.Scored) error {
+		// The findings are listed unless they go to a file, where there may be thousands.
+		if out.rows == nil && f.html == "" && len(s.Result.Findings) > 0 {
+			bar.clear()
+			printChecked(w, s)
+			listed = true
+		}
+		return add(s)
+	})
+	if err != nil {
 		return err
 	}
-	if out.table {
-		summary.print(cmd.OutOrStdout(), len(args) == 0 && out.rows == nil)
+	f.in.noteGaps(&audit.Gaps)
+	audit.Remarks = f.in.remarks()
+	if err := page.write(func(w io.Writer) error { return html.WriteAudit(w, &audit, f.checker.language) }); err != nil {
+		return err
 	}
-	out.say(append(summary.remarks(), f.in.remarks()...)...)
-	if summary.facts {
+
+	switch counts := audit.FindingsTable(); {
+	case !out.table:
+	case counts.Rows == nil:
+		fmt.Fprintln(w, "No row was checked.")
+	case len(args) > 0 || out.rows != nil || f.html != "":
+		fmt.Fprint(w, counts.Text(widthOf(w)))
+	case !listed && (audit.Unchecked == 0 || !cmd.Flags().Changed("article")):
+		fmt.Fprintln(w, "No findings.")
+	}
+	out.say(append(checkRemarks(&audit.Summary), audit.Remarks...)...)
+	if len(args) == 0 && !cmd.Flags().Changed("article") {
+		audit.Unchecked = 0 // a headline alone asks only about its style
+	}
+	if errors.Is(benchmark.FailOn(f.failOn, &audit.Summary), benchmark.ErrGate) {
 		return errFound
 	}
 	return nil
 }
 
-var noArticle = gattina.Note{Code: "no_article", Message: "there is no article, so only the style was checked"}
-
-// checkedRow returns a row with its findings. A failed row has none, not an empty list.
-func checkedRow(row dataset.Row, report check.Report) dataset.Fields {
-	if row.Failed() {
-		return row.Output()
+func printChecked(w io.Writer, s benchmark.Scored) {
+	if s.Row.Line > 0 {
+		fmt.Fprintln(w, plain(s.Row.Where())+" ("+clip(s.Row.ID, 40)+")")
 	}
-	fields := row.Output()
-	var notes []gattina.Note // a scored row has some already
-	_ = fields.Decode("notes", &notes)
-	if report.StyleOnly && !slices.Contains(notes, noArticle) {
-		fields = fields.With(dataset.Field{Name: "notes", Value: append(notes, noArticle)})
+	for i, t := range s.Texts {
+		if shown := clip(text.Headline(t.Text), 400); i == 0 {
+			paragraph(w, "", shown)
+		} else if len(t.Findings) > 0 {
+			paragraph(w, "", string(t.Field)+": "+shown)
+		}
+		printFindings(w, "  ", t.Findings)
 	}
-	return fields.Without("findings").With(dataset.Field{Name: "findings", Value: report.Findings})
-}
-
-func printChecked(w io.Writer, row dataset.Row, report check.Report) {
-	if row.Line > 0 {
-		fmt.Fprintln(w, plain(row.Where())+" ("+clip(row.ID, 40)+")")
-	}
-	paragraph(w, "", clip(report.Headline, 400))
-	printFindings(w, "  ", report.Findings)
 	fmt.Fprintln(w)
 }
 
-// A checkSummary counts each model's rows that have findings.
-type checkSummary struct {
-	models                  []string
-	byModel                 map[string]*checkCounts
-	rows, failed, styleOnly int
-	facts, findings         bool
-}
-
-type checkCounts struct{ rows, fact, doubt, style, clean int }
-
-func (s *checkSummary) add(row dataset.Row, report check.Report, perModel bool) {
-	if s.rows++; row.Failed() {
-		s.failed++
-		return
+func checkRemarks(s *benchmark.Summary) (lines []string) {
+	if s.Unchecked > 0 {
+		lines = append(lines, fmt.Sprintf("With no article, only the style was checked: %d of %s.", s.Unchecked, count(s.Rows, "row")))
 	}
-	s.styleOnly += oneIf(report.StyleOnly)
-	s.facts, s.findings = s.facts || report.Has(check.Fact), s.findings || len(report.Findings) > 0
-	if !perModel {
-		return
+	if n := s.Notes[benchmark.NoteSummaryOnly]; n > 0 {
+		lines = append(lines, fmt.Sprintf("Checked against a summary only, and not the whole story: %d of %s.", n, count(s.Rows, "row")))
 	}
-	c := s.byModel[row.Model]
-	if c == nil {
-		c = &checkCounts{}
-		s.byModel[row.Model], s.models = c, append(s.models, row.Model)
-	}
-	c.rows++
-	c.fact += oneIf(report.Has(check.Fact))
-	c.doubt += oneIf(report.Has(check.Doubt))
-	c.style += oneIf(report.Has(check.Style))
-	c.clean += oneIf(len(report.Findings) == 0)
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// print prints the counts, which a single headline with its findings above does not need.
-func (s *checkSummary) print(w io.Writer, single bool) {
-	switch {
-	case s.rows == s.failed:
-		fmt.Fprintln(w, "No rows to check.")
-	case single && !s.findings:
-		fmt.Fprintln(w, "No findings.")
-	case !single:
-		t := newTable("model", "rows", "with fact", "with doubt", "with style", "clean")
-		for _, model := range s.models {
-			c := s.byModel[model]
-			t.add(model, strconv.Itoa(c.rows), strconv.Itoa(c.fact), strconv.Itoa(c.doubt), strconv.Itoa(c.style), strconv.Itoa(c.clean))
-		}
-		t.print(w)
-	}
-}
-
-func (s *checkSummary) remarks() (lines []string) {
-	if s.styleOnly > 0 {
-		lines = append(lines, fmt.Sprintf("With no article, only the style was checked: %d of %s.", s.styleOnly, count(s.rows, "row")))
-	}
-	if s.failed > 0 {
-		lines = append(lines, fmt.Sprintf("Failed, and not checked: %d of %s (see the error column).", s.failed, count(s.rows, "row")))
-	}
-	return lines
+	return append(lines, failures("Failed, and not checked", s)...)
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -12,6 +14,8 @@ import (
 
 	"gattina"
 	"gattina/benchmark"
+	"gattina/benchmark/html"
+	"gattina/benchmark/report"
 	"gattina/dataset"
 )
 
@@ -37,11 +41,11 @@ scores yet, and joins the parts that --shard made.`,
 		RunE: f.run,
 	}
 	cmd.Flags().SortFlags = false
-	cmd.Flags().Var(funcFlag{parse: func(name string) (err error) {
-		f.opts.By, err = gattina.ParseMetric(name)
-		return err
-	}}, "by", "`metric` that ranks the models (default: overall, else ha)")
-	complete(cmd, "by", asStrings(benchmark.RankingMetrics())...)
+	cmd.Flags().Var(funcFlag{parse: func(name string) error {
+		f.opts.By = gattina.Metric(strings.ToLower(strings.TrimSpace(name))) // a stored file may have metrics of its own
+		return nil
+	}}, "by", "`metric` that ranks the models (default: quality, else overall, else ha)")
+	complete(cmd, "by", asStrings(slices.DeleteFunc(gattina.AllMetrics(), func(m gattina.Metric) bool { return !m.HigherIsBetter() }))...)
 	cmd.Flags().StringVar(&f.html, "html", "", "also write a report to this `file`")
 	choiceFlag(cmd, &f.out.format, "format", "what to print", "table", "markdown", "latex", "jsonl", "csv")
 	cmd.Flags().StringVar(&f.out.path, "out", "", "write the results to this .jsonl, .csv, .xlsx, .md or .tex `file`")
@@ -55,6 +59,11 @@ scores yet, and joins the parts that --shard made.`,
 	return cmd
 }
 
+var (
+	typesetters       = map[string]func(report.Document) string{"markdown": report.Document.Markdown, "latex": report.Document.LaTeX}
+	typesetExtensions = map[string]string{".md": "markdown", ".tex": "latex"}
+)
+
 func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.in.checkArgs(cmd, args); err != nil {
 		return err
@@ -62,19 +71,23 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if format := typesetExtensions[strings.ToLower(filepath.Ext(f.out.path))]; format != "" && !cmd.Flags().Changed("format") {
 		f.out.format = format
 	}
-	// The files open first, so that a bad path costs no scoring.
-	pages, err := f.openPages(args)
-	defer pages.discard()
+	reportPage, err := createPage(f.html, f.out.path, args)
 	if err != nil {
 		return err
 	}
-	out := &output{cmd: cmd, table: f.out.path != "" && f.out.path != "-"}
-	if typesetters[f.out.format] == nil {
-		if out, err = f.out.open(cmd, args); err != nil {
-			return err
-		}
+	defer reportPage.discard()
+	var typesetPage page
+	typeset, out := typesetters[f.out.format], &output{cmd: cmd}
+	if typeset == nil {
+		out, err = f.out.open(cmd, args)
+	} else if out.table = f.out.path != "" && f.out.path != "-"; out.table {
+		typesetPage, err = createPage(f.out.path, "", args)
+	}
+	if err != nil {
+		return err
 	}
 	defer out.discard()
+	defer typesetPage.discard()
 
 	c, err := f.compare(cmd, args)
 	if err != nil {
@@ -86,15 +99,19 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	if err := errors.Join(out.close(), pages.write(c)); err != nil {
+	doc := c.Report()
+	err = errors.Join(out.close(), reportPage.write(func(w io.Writer) error { return html.Write(w, c) }),
+		typesetPage.write(func(w io.Writer) error { _, err := io.WriteString(w, typeset(doc)); return err }))
+	switch w := cmd.OutOrStdout(); {
+	case err != nil:
 		return err
+	case out.table:
+		fmt.Fprint(w, doc.Text(widthOf(w)))
+	case typeset != nil:
+		fmt.Fprint(w, typeset(doc))
 	}
-	if out.table {
-		printComparison(cmd.OutOrStdout(), c)
-	} else if typeset := typesetters[f.out.format]; typeset != nil {
-		fmt.Fprint(cmd.OutOrStdout(), typeset(c))
-	}
-	return errors.Join(c.Check(f.gate), f.in.checkFinished(f.gate))
+	f.in.noteGaps(&c.Gaps)
+	return cmp.Or(checkGateNames(f.gate, c.Metrics), c.Check(f.gate))
 }
 
 func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Comparison, error) {
@@ -103,8 +120,9 @@ func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Co
 	if opts.Controls == 0 {
 		opts.Controls = -1
 	}
-	if opts.Metrics == nil && opts.By != "" && !slices.Contains(gattina.DefaultMetrics(), opts.By) {
-		f.models.opts.Metrics = append(gattina.DefaultMetrics(), opts.By)
+	if opts.Metrics == nil && opts.By != "" {
+		defaults, _ := f.models.opts.ChosenMetrics() // only a metric that was named can be refused
+		f.models.opts.Metrics = append(defaults, opts.By)
 	}
 	judge := &lazyJudge{cmd: cmd, flags: &f.models}
 	defer judge.close()
@@ -113,7 +131,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Co
 		if judge.judge != nil {
 			return judge, nil
 		}
-		return judge, f.models.adopt(signature, metrics)
+		return judge, f.models.adopt(cmd, signature, metrics)
 	}
 
 	bar := f.in.progress(cmd, "comparing", args)

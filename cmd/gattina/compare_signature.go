@@ -2,58 +2,53 @@ package main
 
 import (
 	"errors"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gattina"
 )
 
-// signedAs returns a signature's value for a name, such as "fast" for "precision".
-func signedAs(signature, name string) string {
-	_, rest, _ := strings.Cut(signature, "|"+name+":")
-	value, _, _ := strings.Cut(rest, "|")
-	return value
-}
+// modelFlagNames are the flags that replace one of a profile's models.
+var modelFlagNames = []string{"sbert", "ha", "ns", "facts", "reader"}
 
 // adopt sets the flags to those that stored scores were made with. It takes no model's name
 // from the signature: a file of scores must not decide what is downloaded.
-func (f *modelFlags) adopt(signature string, metrics []gattina.Metric) error {
-	profile, custom := strings.CutSuffix(string(gattina.ProfileOf(signature)), "+custom")
-	if !slices.Contains(profiles, gattina.Profile(profile)) {
+func (f *modelFlags) adopt(cmd *cobra.Command, signature string, metrics []gattina.Metric) error {
+	s, err := gattina.ParseSignature(signature)
+	if err != nil || !slices.Contains(profiles, s.Profile) {
 		return errors.New("the stored scores name no profile that this release has")
 	}
-	if custom && f.opts.SBERT+f.opts.HA+f.opts.NS == "" {
-		return errors.New("the stored scores come from models of your own; name them with --sbert, --ha or --ns")
-	}
-	f.opts.Profile, f.opts.Stem = gattina.Profile(profile), signedAs(signature, "words") == "stemmed"
-	f.precision, f.engine = signedAs(signature, "precision"), signedAs(signature, "engine")
+	f.opts.Profile, f.opts.Stem, f.precision, f.engine = s.Profile, s.Stem, s.Precision.String(), s.Engine
 	// The signature names every model that was loaded, even one that gave no score.
-	f.opts.Metrics = slices.Clone(metrics)
-	for _, metric := range gattina.AllMetrics() {
-		if signedAs(signature, string(metric)) != "" && !slices.Contains(metrics, metric) {
-			f.opts.Metrics = append(f.opts.Metrics, metric)
-		}
+	f.opts.Metrics = slices.DeleteFunc(slices.Concat(metrics, slices.Collect(maps.Keys(s.Models))), func(m gattina.Metric) bool {
+		// Of an earlier release's scores, only those on words can still be matched.
+		outdated := !s.IsCurrent() && (s.Models[m] != "" || m == gattina.Overall)
+		return outdated || !slices.Contains(gattina.AllMetrics(), m)
+	})
+	switch {
+	case len(f.opts.Metrics) == 0:
+		return errors.New("the stored scores come from an earlier release's models; add --rescore")
+	case s.IsCurrent() && s.Custom && !slices.ContainsFunc(modelFlagNames, cmd.Flags().Changed):
+		return errors.New("the stored scores come from models of your own; name them with --sbert, --ha, --ns, --facts or --reader")
 	}
 	return nil
 }
 
 // overruled returns a flag that was given, but that the signature does not bear out.
 func (f *modelFlags) overruled(cmd *cobra.Command, signature string) string {
-	profile, custom := strings.CutSuffix(string(gattina.ProfileOf(signature)), "+custom")
-	for _, flag := range []struct {
-		name  string
-		holds bool
-	}{
-		{"profile", profile == string(f.opts.Profile)},
-		{"precision", signedAs(signature, "precision") == f.precision},
-		{"engine", signedAs(signature, "engine") == f.engine},
-		{"stem", (signedAs(signature, "words") == "stemmed") == f.opts.Stem},
-		{"sbert", custom}, {"ha", custom}, {"ns", custom},
-	} {
-		if cmd.Flags().Changed(flag.name) && !flag.holds {
-			return flag.name
+	s, _ := gattina.ParseSignature(signature) // a signature of another kind bears out nothing
+	holds := map[string]bool{
+		"profile": s.Profile == f.opts.Profile, "precision": s.Precision.String() == f.precision,
+		"engine": s.Engine == f.engine, "stem": s.Stem == f.opts.Stem,
+	}
+	for _, name := range modelFlagNames {
+		holds[name] = s.Custom
+	}
+	for _, name := range slices.Sorted(maps.Keys(holds)) {
+		if cmd.Flags().Changed(name) && !holds[name] {
+			return name
 		}
 	}
 	return ""

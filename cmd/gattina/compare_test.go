@@ -85,7 +85,7 @@ func TestCompareKeepsAWideLeaderboardInOneBlock(t *testing.T) {
 	assert.Contains(t, verdict, "model-a leads on rouge_l")
 	assert.True(t, strings.HasSuffix(out, verdict+"\n"))
 	assert.Regexp(t, `^Leaderboard\n# model +n( +\w+){5}\n1 model-a +12( +0\.\d{3}){5}\n( +±0\.\d{3}){5}\n`, rest)
-	assert.Regexp(t, `\nmodel +ar +ar median +ar > 1 +ar > 2\n`, rest)
+	assert.Regexp(t, `\nmodel +n +ar +ar median +ar > 1 +ar > 2\n`, rest)
 	for line := range strings.Lines(rest) {
 		assert.True(t, utf8.RuneCountInString(line) <= defaultWidth+1 || strings.HasPrefix(line, "Signature"), line)
 	}

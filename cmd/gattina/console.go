@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"unicode"
 
-	"github.com/rivo/uniseg"
 	"golang.org/x/term"
+
+	"gattina/benchmark/report"
 )
 
 // A console is standard output. It remembers the first failed write, for run to
@@ -74,46 +73,12 @@ func widthOf(w io.Writer) int {
 	return defaultWidth
 }
 
-// plain makes users' text safe to print: one line, with no escape or direction codes.
-func plain(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.Join(strings.Fields(s), " "))
-}
-
-// clip returns plain(s), cut to a width.
-func clip(s string, width int) string {
-	s = plain(s)
-	if uniseg.StringWidth(s) <= width {
-		return s
-	}
-	end, used := 0, 0
-	for g := uniseg.NewGraphemes(s); g.Next() && used+g.Width() < width; used += g.Width() {
-		_, end = g.Positions()
-	}
-	return s[:end] + "…"
-}
+// These print users' text safely. See package report.
+var (
+	plain = report.Plain
+	clip  = report.Clip
+	count = report.Count
+)
 
 // paragraph prints plain(s) wrapped to the width, each line after indent.
-func paragraph(w io.Writer, indent, s string) {
-	line, room := "", widthOf(w)-len(indent)
-	for word := range strings.FieldsSeq(plain(s)) {
-		if line != "" && uniseg.StringWidth(line+" "+word) > room {
-			fmt.Fprintln(w, indent+line)
-			line = ""
-		}
-		line = strings.TrimLeft(line+" "+word, " ")
-	}
-	fmt.Fprintln(w, indent+line)
-}
-
-// count returns "1 row" or "2 rows".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+func paragraph(w io.Writer, indent, s string) { fmt.Fprint(w, report.Wrap(s, indent, widthOf(w))) }

@@ -11,6 +11,7 @@ import (
 
 	"gattina"
 	"gattina/benchmark"
+	"gattina/benchmark/report"
 	"gattina/dataset"
 	"gattina/train"
 )
@@ -183,19 +184,19 @@ func (f *headFlags) measure(cmd *cobra.Command, set headSet, out *output) error 
 }
 
 func printFigures(out *output, task gattina.Metric, figures []figure, signature string) error {
-	t := newTable(strings.ToUpper(string(task)), "", "95% interval")
+	t := report.Table{Header: []string{strings.ToUpper(string(task)), "", "95% interval"}, Labels: 1}
 	row := dataset.Fields{{Name: "metric", Value: task}}
 	for _, f := range figures {
 		key := strings.ReplaceAll(strings.ToLower(f.name), " ", "_")
 		switch v := f.value.(type) {
 		case train.Estimate:
-			t.add(f.name, fmt.Sprintf("%.3f", v.Mean), fmt.Sprintf("%.3f to %.3f", v.Low, v.High))
+			t.Add(report.Cells(f.name, fmt.Sprintf("%.3f", v.Mean), fmt.Sprintf("%.3f to %.3f", v.Low, v.High)))
 			row = row.With(dataset.Field{Name: key, Value: v.Mean}, dataset.Field{Name: key + "_low", Value: v.Low}, dataset.Field{Name: key + "_high", Value: v.High})
 			continue
 		case float64:
-			t.add(f.name, fmt.Sprintf("%.3f", v))
+			t.Add(report.Cells(f.name, fmt.Sprintf("%.3f", v)))
 		default:
-			t.add(f.name, fmt.Sprint(v))
+			t.Add(report.Cells(f.name, fmt.Sprint(v)))
 		}
 		row = row.With(dataset.Field{Name: key, Value: f.value})
 	}
@@ -203,7 +204,7 @@ func printFigures(out *output, task gattina.Metric, figures []figure, signature 
 	if err := cmp.Or(out.write(func() dataset.Fields { return row }), out.close()); err != nil || !out.table {
 		return err
 	}
-	t.print(out.cmd.OutOrStdout())
+	fmt.Fprint(out.cmd.OutOrStdout(), t.Text(widthOf(out.cmd.OutOrStdout())))
 	out.say("", benchmark.ProfileNote(signature), "Signature: "+signature)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,13 +21,15 @@ type checkerFlags struct {
 	language       check.Language
 	ignore         []check.Kind
 	aliases, style string
+	maxLength      int
 }
 
-// add adds --lang, --ignore, --aliases and --style-from.
+// add adds --lang, --ignore, --max-length, --aliases and --style-from.
 func (f *checkerFlags) add(cmd *cobra.Command) {
 	choiceFlag(cmd, &f.language, "lang", "language of the findings", check.English, check.Italian)
 	cmd.Flags().Var(funcFlag{parse: f.setIgnore}, "ignore", "`kinds` of finding to leave out, such as colon,too_long")
 	complete(cmd, "ignore", asStrings(check.Kinds())...)
+	cmd.Flags().Var(funcFlag{parse: f.setMaxLength}, "max-length", "the most `characters` that a headline may have")
 	cmd.Flags().StringVar(&f.aliases, "aliases", "", "text `file` of names that stand for one another, a group a line")
 	cmd.Flags().StringVar(&f.style, "style-from", "", "set the style thresholds from the titles in this `file`")
 }
@@ -42,6 +45,13 @@ func (f *checkerFlags) setIgnore(value string) error {
 	return nil
 }
 
+func (f *checkerFlags) setMaxLength(value string) (err error) {
+	if f.maxLength, err = strconv.Atoi(value); err != nil || f.maxLength < 1 {
+		return errors.New("give a number of characters, 1 or more")
+	}
+	return nil
+}
+
 // paths returns the files that the flags name, which no output may overwrite.
 func (f *checkerFlags) paths() []string { return []string{f.aliases, f.style} }
 
@@ -53,9 +63,11 @@ func (f *checkerFlags) options(cmd *cobra.Command, in *inputFlags) (opts check.O
 			return opts, fmt.Errorf("%s: %w", f.aliases, err)
 		}
 	}
+	thresholds := check.DefaultThresholds()
 	if f.style != "" {
-		opts.Thresholds, err = f.learnStyle(cmd, in)
+		thresholds, err = f.learnStyle(cmd, in)
 	}
+	thresholds.MaxCharacters, opts.Thresholds = cmp.Or(f.maxLength, thresholds.MaxCharacters), &thresholds
 	return opts, err
 }
 
@@ -72,7 +84,7 @@ func readAliases(path, encoding string) ([][]string, error) {
 	return check.ParseAliases(list)
 }
 
-func (f *checkerFlags) learnStyle(cmd *cobra.Command, in *inputFlags) (*check.Thresholds, error) {
+func (f *checkerFlags) learnStyle(cmd *cobra.Command, in *inputFlags) (check.Thresholds, error) {
 	opts := in.options(cmd, []string{f.style})
 	opts.Need, opts.Clean, opts.Columns = []dataset.Role{dataset.Title}, nil, nil
 	if in.skipBad {
@@ -99,7 +111,7 @@ func (f *checkerFlags) learnStyle(cmd *cobra.Command, in *inputFlags) (*check.Th
 		opts.Columns = map[dataset.Role]string{dataset.Title: name}
 		thresholds, _, err = titles(opts)
 	}
-	return &thresholds, err
+	return thresholds, err
 }
 
 // printFindings prints each finding with the words that it is about, and its evidence.

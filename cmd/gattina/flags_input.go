@@ -256,18 +256,16 @@ func (f *inputFlags) remarks() (lines []string) {
 }
 
 func (f *inputFlags) unfinished() (lines []string) {
-	for _, path := range f.files {
-		if benchmark.Retrying(path) {
-			lines = append(lines, path+" is unfinished: its failed rows are not counted until generate has tried them again.")
-		}
+	var gaps benchmark.Gaps
+	f.noteGaps(&gaps)
+	for _, path := range gaps.Unfinished {
+		lines = append(lines, path+" is unfinished: its failed rows are not counted until generate has tried them again.")
 	}
 	return lines
 }
 
-// checkFinished fails a gate on a run whose failed rows are set aside, as it would fail on those rows.
-func (f *inputFlags) checkFinished(gate benchmark.Gate) error {
-	if lines := f.unfinished(); len(gate) > 0 && len(lines) > 0 {
-		return fmt.Errorf("%w: %s", benchmark.ErrGate, lines[0])
-	}
-	return nil
+// noteGaps tells a gate of the rows that it will not see, once all are read.
+func (f *inputFlags) noteGaps(gaps *benchmark.Gaps) {
+	gaps.Skipped = f.skipped
+	gaps.Inspect(f.files...)
 }

@@ -114,7 +114,7 @@ func TestEveryFormGivesTheCleanResultThroughEveryCommand(t *testing.T) {
 		return map[string]any{
 			"train":    triplets,
 			"score":    by("score", "--profile", "builtin", "--format", "jsonl").results(t),
-			"check":    by("check", "--format", "jsonl").results(t),
+			"check":    by("check", "--profile", "builtin", "--format", "jsonl").results(t),
 			"generate": generated,
 		}
 	}

@@ -48,7 +48,7 @@ func main() {
 }
 
 // errFound ends a command with status 1 and no message: it has printed what it found.
-var errFound = errors.New("a headline has a fact finding")
+var errFound = errors.New("a row has a finding, or was not checked")
 
 // run executes a command line and returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -88,8 +88,8 @@ func rootCommand() *cobra.Command {
 		Short: "Judge Italian news headlines",
 		Long: `Gattina scores, checks, generates and compares Italian news headlines.
 
-The exit status is 1 when a gate fails or check has a fact finding, and 2 for
-any error.`,
+The exit status is 1 when a gate fails, or when check has a fact finding or a row
+that it could not check. It is 2 for any error.`,
 		Example: `  gattina score examples/news.jsonl
   gattina check --headline "Riapre il museo con 650 reperti" --article examples/article.txt`,
 		Version:       version(),

@@ -42,7 +42,7 @@ type brokenOutput struct{ err error }
 func (b brokenOutput) Write([]byte) (int, error) { return 0, b.err }
 
 func TestLostOutputNeverExitsWith0(t *testing.T) {
-	for _, command := range [][]string{{"score", words}, {"check"}} {
+	for _, command := range [][]string{{"score", words}, {"check", "--profile=builtin"}} {
 		for _, format := range []string{"table", "jsonl", "csv"} {
 			for cause, want := range map[error]string{syscall.EPIPE: "", syscall.ENOSPC: "gattina: no space left on device\n"} {
 				var stderr strings.Builder
@@ -55,7 +55,7 @@ func TestLostOutputNeverExitsWith0(t *testing.T) {
 }
 
 func TestInterruptionLeavesTheOldFile(t *testing.T) {
-	for _, command := range [][]string{{"score", words}, {"check"}} {
+	for _, command := range [][]string{{"score", words}, {"check", "--profile=builtin"}} {
 		out := tempFile(t, "out.jsonl", "old")
 		ctx, interrupt := context.WithCancel(t.Context())
 		stdin, feed := io.Pipe()

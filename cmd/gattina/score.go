@@ -1,11 +1,16 @@
 package main
 
 import (
-	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"gattina"
 	"gattina/benchmark"
 )
 
@@ -54,8 +59,24 @@ func addGate(cmd *cobra.Command, gate *benchmark.Gate) {
 	}}, "min", "exit 1 if a model's means miss these `bounds`: ha=0.5,ns=0.3")
 }
 
+// checkGateNames refuses a bound on a metric that is neither gattina's nor among the stored ones.
+func checkGateNames(gate benchmark.Gate, stored []gattina.Metric) error {
+	for metric := range gate {
+		if _, err := gattina.ParseMetric(string(metric)); err != nil && !slices.Contains(stored, metric) {
+			return fmt.Errorf("--min: %w", err)
+		}
+	}
+	return nil
+}
+
+// mostRows is the longest file whose rows the table lists.
+const mostRows = 50
+
 func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.in.checkArgs(cmd, args); err != nil {
+		return err
+	}
+	if err := checkGateNames(f.gate, nil); err != nil {
 		return err
 	}
 	out, err := f.out.open(cmd, f.in.paths(args))
@@ -66,31 +87,87 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	judge := &lazyJudge{cmd: cmd, flags: &f.models}
 	defer judge.close()
 
-	bar := f.in.progress(cmd, "scoring", args)
+	summary := benchmark.Summary{MeansOnly: !out.table}
+	var first []benchmark.Scored
+	rows := benchmark.Score(cmd.Context(), judge, f.in.rows(cmd, args))
+	err = out.writeAll(rows, f.in.progress(cmd, "scoring", args), func(s benchmark.Scored) error {
+		if out.rows == nil && len(first) < mostRows {
+			first = append(first, s)
+		}
+		return summary.Add(s)
+	})
+	if err != nil {
+		return err
+	}
+	if out.table {
+		printScores(cmd.OutOrStdout(), &summary, first, judge.metrics())
+	}
+	out.say(slices.Concat(judge.remarks(), failures("Failed, with no scores", &summary), f.in.remarks())...)
+	f.in.noteGaps(&summary.Gaps)
+	return f.gate.Check(&summary)
+}
+
+// writeAll hands each row to visit, writes it, and closes the output.
+func (o *output) writeAll(rows iter.Seq2[benchmark.Scored, error], bar *progress, visit func(benchmark.Scored) error) error {
 	defer bar.finish()
-	if out.onScreen() {
+	if o.onScreen() {
 		bar.finish()
 	}
-	report := scoreReport{summary: benchmark.Summary{MeansOnly: !out.table}, listRows: out.rows == nil}
-	for scored, err := range benchmark.Score(cmd.Context(), judge, f.in.rows(cmd, args)) {
+	for s, err := range rows {
 		if err != nil {
 			return err
 		}
-		if err := report.add(scored); err != nil {
+		if err := visit(s); err != nil {
 			return err
 		}
-		if err := out.write(scored.Output); err != nil {
+		if err := o.write(s.Output); err != nil {
 			return err
 		}
 		bar.step()
 	}
-	bar.finish()
-	if err := out.close(); err != nil {
-		return err
+	return o.close()
+}
+
+// printScores lists the rows if first has them all, and then the means of more than one.
+func printScores(w io.Writer, s *benchmark.Summary, first []benchmark.Scored, chosen []gattina.Metric) {
+	if s.Rows == 0 {
+		fmt.Fprintln(w, "No rows to score.")
+		return
 	}
-	if out.table {
-		report.print(cmd.OutOrStdout(), judge.metrics())
+	scored := s.Metrics()
+	absent := slices.DeleteFunc(slices.Clone(chosen), func(m gattina.Metric) bool { return slices.Contains(scored, m) })
+	metrics := slices.DeleteFunc(chosen, func(m gattina.Metric) bool { return slices.Contains(absent, m) })
+	listed := len(first) == s.Rows
+	if listed {
+		fmt.Fprintln(w, benchmark.RowTable(first, metrics).Text(widthOf(w)))
 	}
-	out.say(slices.Concat(judge.remarks(), report.failures(), f.in.remarks())...)
-	return errors.Join(f.gate.Check(&report.summary), f.in.checkFinished(f.gate))
+	if !listed || s.Rows > 1 {
+		for _, t := range append(s.Tables(metrics), s.FindingsTable()) {
+			if t.Rows != nil {
+				fmt.Fprintln(w, t.Text(widthOf(w)))
+			}
+		}
+	}
+	if s.Signature != "" {
+		paragraph(w, "", benchmark.ProfileNote(s.Signature))
+	}
+	if len(absent) > 0 {
+		paragraph(w, "", "Absent in every row, for want of an article or a usable reference: "+strings.Join(asStrings(absent), ", ")+".")
+	}
+	if listed {
+		return
+	}
+	for _, code := range slices.Sorted(maps.Keys(s.Notes)) {
+		paragraph(w, "", fmt.Sprintf("Note %s: %s.", code, count(s.Notes[code], "row")))
+	}
+	if first != nil {
+		paragraph(w, "", "For the scores of each row, add --out FILE or --format jsonl.")
+	}
+}
+
+func failures(label string, s *benchmark.Summary) []string {
+	if s.Failed == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s: %d of %s. The first has the error %q.", label, s.Failed, count(s.Rows, "row"), clip(s.FirstError, 200))}
 }

@@ -33,7 +33,7 @@ func TestSuggestMendsAWrongNumber(t *testing.T) {
 	rows := runRows(t, out)
 	require.Len(t, rows, 1)
 	assert.Equal(t, wrong, rows[0]["candidate"])
-	assert.Equal(t, 1, execute(t, "check", out).status, "check reads the suggestions")
+	assert.Equal(t, 1, execute(t, "check", out, "--profile", "builtin").status, "check reads the suggestions")
 }
 
 func TestSuggestReportsFailures(t *testing.T) {
