@@ -165,7 +165,7 @@ func TestAFolderAndWhatIsLeftOut(t *testing.T) {
 	rows, left := readCounting(t, folder)
 	require.Len(t, rows, 4)
 	assert.Equal(t, []string{"a.html", filepath.Join(folder, "b", "feed"), "7", "t"}, []string{rows[0].ID, rows[1].File, rows[2].ID, rows[3].Title})
-	assert.Equal(t, map[string]int{"attachment": 2, "menu item": 1, "post in the bin": 1, "page": 1, otherFile: 4, "folder of other files": 1}, left)
+	assert.Equal(t, map[string]int{"attachment": 2, "menu item": 1, "binned post": 1, "page": 1, otherFile: 4, "other folder": 1}, left)
 
 	_, err := ReadAll(Options{}, filepath.Join(folder, "export.xml"))
 	assert.ErrorContains(t, err, "no story")

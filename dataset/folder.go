@@ -10,7 +10,7 @@ import (
 )
 
 // otherFile is the kind of what a folder holds besides rows.
-const otherFile = "file of another kind"
+const otherFile = "other file"
 
 var (
 	// rowExtensions promise rows, so a fault in such a file is an error in a folder too.
@@ -52,7 +52,7 @@ func expand(paths []string, opts Options) (sources []source, err error) {
 			case !entry.IsDir():
 				opts.leaveOut(otherFile)
 			case isHiddenName(path) || belongsToPage(path):
-				opts.leaveOut("folder of other files")
+				opts.leaveOut("other folder")
 				return filepath.SkipDir
 			}
 			return nil

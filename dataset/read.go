@@ -44,7 +44,7 @@ type Options struct {
 	Skip func(error)
 	// SkipEmpty, if set, is told of each [ErrNoRows], and reading goes on to the next file.
 	SkipEmpty func(error)
-	// LeftOut, if set, is told the kind of each thing that is no story, such as "attachment".
+	// LeftOut, if set, is told the kind of each thing that is no story, as a noun whose plural takes an s: "attachment".
 	LeftOut func(kind string)
 	// Stdin is the file named "-". The default is os.Stdin.
 	Stdin io.Reader

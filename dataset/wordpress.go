@@ -20,7 +20,7 @@ type post struct{ id, kind, status, excerpt string }
 func (p post) leftOut() string {
 	switch {
 	case p.status == "trash":
-		return "post in the bin"
+		return "binned post"
 	case p.kind == "attachment", p.kind == "revision", p.kind == "page":
 		return p.kind
 	case p.kind == "nav_menu_item":

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -32,21 +34,22 @@ type inputFlags struct {
 	headline, article, reference string
 
 	skipped int
-	human   bool     // titles were judged in place of candidates
-	unused  []string // columns with no role
+	leftOut map[string]int // what is no story, by its kind
+	human   bool           // titles were judged in place of candidates
+	unused  []string       // columns with no role
 	files   []string
 }
 
 // add adds --column, --encoding and --skip-bad.
 func (f *inputFlags) add(cmd *cobra.Command) {
 	f.opts.Columns = map[dataset.Role]string{}
-	cmd.Flags().Var(funcFlag{parse: f.setColumn}, "column", "`role=name` of a column, such as text=corpo or candidate=resps.0")
+	cmd.Flags().Var(funcFlag{parse: f.setColumn}, "column", "`role=name` of a column, such as text=pezzo or candidate=resps.0")
 	f.addEncoding(cmd)
 	cmd.Flags().BoolVar(&f.skipBad, "skip-bad", false, "count bad rows and go on")
 }
 
 func (f *inputFlags) addEncoding(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.opts.Encoding, "encoding", "", "`name` of the input's encoding, if it is not UTF-8")
+	cmd.Flags().Var(once(&f.opts.Encoding), "encoding", "`name` of the encoding of inputs that are not UTF-8")
 	complete(cmd, "encoding", "windows-1252", "latin1", "utf-16le", "macintosh")
 }
 
@@ -57,6 +60,8 @@ func (f *inputFlags) setColumn(value string) error {
 		before, name, paired := strings.Cut(part, "=")
 		next, err := dataset.ParseRole(before)
 		switch _, twice := f.opts.Columns[next]; {
+		case paired && err == nil && twice && slices.Contains([]dataset.Role{dataset.Kicker, dataset.Standfirst, dataset.SEOTitle, dataset.Push}, next):
+			role, f.opts.Columns[next] = next, f.opts.Columns[next]+","+name
 		case paired && err == nil && twice:
 			return fmt.Errorf("the role %s has two columns; give one", next)
 		case paired && err == nil:
@@ -66,7 +71,7 @@ func (f *inputFlags) setColumn(value string) error {
 		case paired:
 			return err
 		default:
-			return errors.New("write role=name, as in text=corpo")
+			return errors.New("write role=name, as in text=pezzo")
 		}
 	}
 	return nil
@@ -85,8 +90,30 @@ func (f *inputFlags) addShard(cmd *cobra.Command) {
 
 // addHeadline adds --headline and --article, which stand in for files.
 func (f *inputFlags) addHeadline(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.headline, "headline", "", "judge this `text` instead of files")
-	cmd.Flags().StringVar(&f.article, "article", "", "text `file` with the article for --headline")
+	cmd.Flags().Var(once(&f.headline), "headline", "judge this `text` instead of files")
+	cmd.Flags().Var(once(&f.article), "article", "text `file` or saved page with the article for --headline")
+}
+
+// once is a flag that refuses a second value, which would replace the first in silence.
+func once(target *string) funcFlag {
+	given := false
+	return funcFlag{parse: func(s string) error {
+		if given {
+			return errors.New("the flag is given twice, and takes one value")
+		}
+		*target, given = s, true
+		return nil
+	}}
+}
+
+// checkTyped refuses a headline from the command line that is not UTF-8.
+func checkTyped(texts ...string) error {
+	for _, s := range texts {
+		if !utf8.ValidString(s) {
+			return fmt.Errorf("%.80q is not UTF-8; set the terminal or the script to UTF-8", s)
+		}
+	}
+	return nil
 }
 
 // paths returns every file that the command reads, for outputFlags.open.
@@ -105,6 +132,8 @@ func (f *inputFlags) rows(cmd *cobra.Command, args []string) iter.Seq2[dataset.R
 		}
 		f.files = args
 		opts, skipped := f.options(cmd, args), 0
+		f.leftOut = map[string]int{}
+		opts.LeftOut = func(kind string) { f.leftOut[kind]++ }
 		if f.skipBad {
 			opts.Skip = func(err error) {
 				// A command may read its files twice.
@@ -155,7 +184,7 @@ func (f *inputFlags) checkArgs(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 		}
 	}
-	return nil
+	return checkTyped(f.headline, f.reference)
 }
 
 func (f *inputFlags) singleRow(cmd *cobra.Command) (row dataset.Row, err error) {
@@ -209,7 +238,7 @@ func (f *inputFlags) progress(cmd *cobra.Command, label string, args []string) *
 	bar := newProgress(cmd, label, 0)
 	readOnce := func(path string) bool {
 		info, err := os.Stat(path)
-		return err != nil || !info.Mode().IsRegular()
+		return err != nil || !info.Mode().IsRegular() && !info.IsDir()
 	}
 	if bar.w == nil || slices.ContainsFunc(args, readOnce) {
 		return bar
@@ -248,6 +277,13 @@ func (f *inputFlags) remarks() (lines []string) {
 	}
 	if len(f.unused) > 0 && f.opts.Need == nil {
 		lines = append(lines, "Columns not used: "+strings.Join(f.unused, ", ")+". Give one a role with --column.")
+	}
+	if len(f.leftOut) > 0 {
+		var kinds []string
+		for _, kind := range slices.Sorted(maps.Keys(f.leftOut)) {
+			kinds = append(kinds, count(f.leftOut[kind], kind))
+		}
+		lines = append(lines, "Left out, as they are not stories: "+strings.Join(kinds, ", ")+".")
 	}
 	if f.skipped > 0 {
 		lines = append(lines, "Skipped "+count(f.skipped, "bad row")+".")

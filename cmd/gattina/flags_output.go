@@ -16,7 +16,7 @@ type outputFlags struct{ format, path string }
 // add adds --format and --out.
 func (f *outputFlags) add(cmd *cobra.Command) {
 	choiceFlag(cmd, &f.format, "format", "what to print", "table", "jsonl", "csv")
-	cmd.Flags().StringVar(&f.path, "out", "", "write the rows and results to this .jsonl, .csv or .xlsx `file`")
+	cmd.Flags().Var(once(&f.path), "out", "write the rows and results to this .jsonl, .csv or .xlsx `file`")
 }
 
 // An output takes a command's rows. Defer discard, and call close before printing the summary.

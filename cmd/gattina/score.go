@@ -38,7 +38,7 @@ model's means. A file may be JSON Lines, a JSON array, CSV or tab-separated text
 	}
 	cmd.Flags().SortFlags = false
 	f.in.addHeadline(cmd)
-	cmd.Flags().StringVar(&f.in.reference, "reference", "", "the human headline's `text`, for --headline")
+	cmd.Flags().Var(once(&f.in.reference), "reference", "the human headline's `text`, for --headline")
 	f.out.add(cmd)
 	addGate(cmd, &f.gate)
 	f.models.addMetrics(cmd)
