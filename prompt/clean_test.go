@@ -1,9 +1,6 @@
 package prompt_test
 
 import (
-	"compress/gzip"
-	"encoding/json"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gattina/internal/testenv"
+	"gattina/internal/testrows"
 	"gattina/prompt"
 )
 
@@ -87,17 +85,11 @@ func TestCleanWithoutAHeadline(t *testing.T) {
 
 // Only a title that is one whole quotation may change, since no rule can tell it from a quoted reply.
 func TestCleanLeavesRealTitles(t *testing.T) {
-	file, err := os.Open(testenv.Data(t, "it_headlines.jsonl.gz"))
-	require.NoError(t, err)
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	require.NoError(t, err)
+	rows := testrows.Read[struct{ Title string }](t, testenv.Data(t, "it_headlines.jsonl.gz"))
 	const publishedInBold = "**Sicurezza: ok Cdm a pacchetto, Lega 'dalle parole ai fatti'**"
 	quotation := regexp.MustCompile(`^["“«'‘]\s*(.*?)\s*["”»'’]\.?$`)
-	var all, unquoted int
-	for rows := json.NewDecoder(unzipped); rows.More(); all++ {
-		var row struct{ Title string }
-		require.NoError(t, rows.Decode(&row))
+	unquoted := 0
+	for _, row := range rows {
 		got, err := prompt.Clean(row.Title)
 		require.NoError(t, err)
 		if title := strings.TrimSpace(row.Title); got != title && title != publishedInBold {
@@ -105,8 +97,7 @@ func TestCleanLeavesRealTitles(t *testing.T) {
 			assert.Equal(t, quotation.ReplaceAllString(title, "$1"), got, title)
 		}
 	}
-	require.NotZero(t, all)
-	t.Logf("%d of %d titles lost the quotation marks round them", unquoted, all)
+	t.Logf("%d of %d titles lost the quotation marks round them", unquoted, len(rows))
 }
 
 func FuzzClean(f *testing.F) {

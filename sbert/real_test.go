@@ -1,10 +1,7 @@
 package sbert
 
 import (
-	"compress/gzip"
-	"encoding/json"
 	"math"
-	"os"
 	"slices"
 	"testing"
 
@@ -15,6 +12,7 @@ import (
 	"gattina/hub"
 	"gattina/internal/stats"
 	"gattina/internal/testenv"
+	"gattina/internal/testrows"
 	"gattina/internal/testmodels"
 )
 
@@ -52,15 +50,8 @@ func TestRealClassifierMatchesPyTorch(t *testing.T) {
 
 // Accurate stands in for PyTorch here, as the data is not ours to store results for.
 func TestFastOnRealWeights(t *testing.T) {
-	file, err := os.Open(testenv.Data(t, "it_candidates.jsonl.gz"))
-	require.NoError(t, err)
-	defer file.Close()
-	lines, err := gzip.NewReader(file)
-	require.NoError(t, err)
 	var texts []string
-	for i, rows := 0, json.NewDecoder(lines); rows.More(); i++ {
-		var row struct{ Title, Candidate string }
-		require.NoError(t, rows.Decode(&row))
+	for i, row := range testrows.Read[struct{ Title, Candidate string }](t, testenv.Data(t, "it_candidates.jsonl.gz")) {
 		if i%4 == 0 {
 			texts = append(texts, row.Title, row.Candidate)
 		}

@@ -1,8 +1,6 @@
 package head_test
 
 import (
-	"compress/gzip"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -48,14 +46,7 @@ func testFormat1(t *testing.T, profile string, tolerance float64) {
 // which is stored once; the checksum in each header proves that the file is whole.
 func format1Folder(t *testing.T, name string) string {
 	unzip := func(name string) string {
-		file, err := os.Open(filepath.Join("testdata", "format1", name+".gz"))
-		require.NoError(t, err)
-		defer file.Close()
-		r, err := gzip.NewReader(file)
-		require.NoError(t, err)
-		content, err := io.ReadAll(r)
-		require.NoError(t, err)
-		return string(content)
+		return string(testrows.Bytes(t, filepath.Join("testdata", "format1", name+".gz")))
 	}
 	folder, file := t.TempDir(), strings.Replace(unzip(name), "\n", "\n"+unzip("grammar"), 1)
 	require.NoError(t, os.WriteFile(filepath.Join(folder, head.FileName), []byte(file), 0o666))

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/clipperhouse/uax29/v2/graphemes"
+	"github.com/rivo/uniseg"
 )
 
 // A charsMap is SentencePiece's precompiled normalisation: a Darts double-array
@@ -29,6 +29,14 @@ func parseCharsMap(data []byte) (*charsMap, error) {
 	return nil, errors.New("precompiled_charsmap is damaged")
 }
 
+func firstGrapheme(s string) string {
+	if len(s) > 1 && s[0] != '\r' && s[0]|s[1] < utf8.RuneSelf { // in ASCII, only CR and LF join
+		return s[:1]
+	}
+	grapheme, _, _, _ := uniseg.FirstGraphemeClusterInString(s, -1)
+	return grapheme
+}
+
 // normalize follows Hugging Face where it departs from SentencePiece: a short
 // grapheme is replaced whole, by the rule for its shortest prefix that has one.
 func (c *charsMap) normalize(text string) string {
@@ -38,8 +46,9 @@ func (c *charsMap) normalize(text string) string {
 	const short = 5
 	var out strings.Builder
 	out.Grow(len(text))
-	for each := graphemes.FromString(text); each.Next(); {
-		grapheme := each.Value()
+	for text != "" {
+		grapheme := firstGrapheme(text)
+		text = text[len(grapheme):]
 		if len(grapheme) <= short {
 			if replacement, ok := c.find(grapheme); ok {
 				out.WriteString(replacement)

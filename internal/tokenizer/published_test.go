@@ -1,10 +1,6 @@
 package tokenizer_test
 
 import (
-	"compress/gzip"
-	"encoding/json"
-	"io"
-	"os"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -14,6 +10,7 @@ import (
 
 	"gattina/hub"
 	"gattina/internal/testenv"
+	"gattina/internal/testrows"
 )
 
 func fetch(t testing.TB, model setup) string {
@@ -28,22 +25,7 @@ type row struct {
 	IDs         []int32
 }
 
-func readRows(t testing.TB, name string) (rows []row) {
-	f, err := os.Open(testenv.Data(t, name))
-	require.NoError(t, err)
-	defer f.Close()
-	lines := io.Reader(f)
-	if strings.HasSuffix(name, ".gz") {
-		lines, err = gzip.NewReader(f)
-		require.NoError(t, err)
-	}
-	for decoder := json.NewDecoder(lines); decoder.More(); {
-		rows = append(rows, row{})
-		require.NoError(t, decoder.Decode(&rows[len(rows)-1]))
-	}
-	require.NotEmpty(t, rows)
-	return rows
-}
+func readRows(t testing.TB, name string) []row { return testrows.Read[row](t, testenv.Data(t, name)) }
 
 // characters puts each character of the first three planes within a word.
 func characters() (texts []string) {

@@ -1,10 +1,8 @@
 package proper
 
 import (
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"flag"
 	"maps"
 	"math"
@@ -19,6 +17,7 @@ import (
 
 	"gattina/internal/italian"
 	"gattina/internal/testenv"
+	"gattina/internal/testrows"
 	"gattina/internal/text"
 )
 
@@ -29,15 +28,8 @@ type usage struct{ capital, all float64 }
 
 // usages reads the headlines and ledes, a fifth of which are kept for testing.
 func usages(t *testing.T) (train, test map[string]usage) {
-	file, err := os.Open(testenv.Data(t, "it_headlines.jsonl.gz"))
-	require.NoError(t, err)
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	require.NoError(t, err)
 	train, test = map[string]usage{}, map[string]usage{}
-	for lines := json.NewDecoder(unzipped); lines.More(); {
-		var row struct{ ID, Title, Text string }
-		require.NoError(t, lines.Decode(&row))
+	for _, row := range testrows.Read[struct{ ID, Title, Text string }](t, testenv.Data(t, "it_headlines.jsonl.gz")) {
 		part := train
 		if sum := sha256.Sum256([]byte(row.ID)); binary.BigEndian.Uint64(sum[:])%5 == 0 {
 			part = test
