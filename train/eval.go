@@ -74,43 +74,61 @@ func EvalNS(ctx context.Context, scorer gattina.Scorer, titles []Title, opts Opt
 	}
 	var human, generated []float64
 	var c confusion
-	var gaps [10]float64
 	for i, s := range scores {
 		c.add(titles[i].Generated, s < 0.5, 1)
-		if band := min(int(10*s), 9); titles[i].Generated {
-			generated, gaps[band] = append(generated, s), gaps[band]+s
+		if titles[i].Generated {
+			generated = append(generated, s)
 		} else {
-			human, gaps[band] = append(human, s), gaps[band]+s-1
+			human = append(human, s)
 		}
 	}
-	report := NSReport{
+	return NSReport{
 		Accuracy:         stats.Proportion(int(c.caught+c.passed), len(titles)),
 		BalancedAccuracy: meanShare(stats.Proportion(int(c.caught), len(generated)), stats.Proportion(int(c.passed), len(human))),
 		F1:               c.f1(),
 		AUC:              stats.AUC(human, generated),
-	}
-	for _, gap := range gaps {
-		report.CalibrationError += math.Abs(gap) / float64(len(titles))
-	}
-	return report, nil
+		CalibrationError: calibrationError(human, generated, float64(len(human))/float64(len(titles))),
+	}, nil
 }
 
-func scoreAll(ctx context.Context, scorer gattina.Scorer, metric gattina.Metric, items []gattina.Item, opts Options) (scores []float64, err error) {
+// calibrationError is the mean gap between a score and the share of positives, over ten bands
+// of scores weighted by their size. The positives together weigh the given share.
+func calibrationError(positives, negatives []float64, share float64) (sum float64) {
+	var gaps [10]float64
+	for _, s := range positives {
+		gaps[min(max(int(10*s), 0), 9)] += (s - 1) * share / float64(len(positives))
+	}
+	for _, s := range negatives {
+		gaps[min(max(int(10*s), 0), 9)] += s * (1 - share) / float64(len(negatives))
+	}
+	for _, gap := range gaps {
+		sum += math.Abs(gap)
+	}
+	return sum
+}
+
+func resultsOf(ctx context.Context, scorer gattina.Scorer, items []gattina.Item, opts Options) (all []gattina.Result, err error) {
 	for batch := range slices.Chunk(items, 128) {
 		results, err := scorer.Score(ctx, batch...)
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range results {
-			score, present := r.Scores[metric]
-			if !present {
-				return nil, fmt.Errorf("the scorer gave no %s for %.80q", metric, items[len(scores)].Headline)
-			}
-			scores = append(scores, score)
-		}
-		opts.report("measuring", len(scores), len(items))
+		all = append(all, results...)
+		opts.report("measuring", len(all), len(items))
 	}
-	return scores, nil
+	return all, nil
+}
+
+func scoreAll(ctx context.Context, scorer gattina.Scorer, metric gattina.Metric, items []gattina.Item, opts Options) (scores []float64, err error) {
+	results, err := resultsOf(ctx, scorer, items, opts)
+	for i, r := range results {
+		score, present := r.Scores[metric]
+		if !present {
+			return nil, fmt.Errorf("the scorer gave no %s for %.80q", metric, items[i].Headline)
+		}
+		scores = append(scores, score)
+	}
+	return scores, err
 }
 
 // meanShare averages two independent shares, and joins their intervals as Newcombe does.

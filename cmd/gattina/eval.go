@@ -27,14 +27,19 @@ type headFlags struct {
 func evalCommand() *cobra.Command {
 	var f headFlags
 	cmd := &cobra.Command{
-		Use:   "eval ha|ns FILE...",
-		Short: "Measure an HA or NS model on your own data",
+		Use:   "eval ha|ns|facts FILE...",
+		Short: "Measure a model of HA, NS or facts on your own data",
 		Long: `Eval measures the profile's HA or NS, or the model that --ha or --ns names, on
 the paper's data sets, built from all of the rows. HA must prefer each article's
 title to that of the nearest other article. NS must tell the titles, which are
-human, from the candidates, which are generated.`,
+human, from the candidates, which are generated.
+
+Eval facts measures the profile's reader, or the one that --facts or --reader
+names. Each row needs a text, a candidate and a label, which is faithful or
+unfaithful. It may give the wrong words as span, and the kind of error as kind.`,
 		Example: `  gattina eval ha examples/news.jsonl --profile builtin
-  gattina eval ns archive.jsonl run.jsonl --ns my-ns`,
+  gattina eval ns archive.jsonl run.jsonl --ns my-ns
+  gattina eval facts labelled.jsonl`,
 		RunE: f.eval,
 	}
 	f.add(cmd)
@@ -50,7 +55,7 @@ func (f *headFlags) add(cmd *cobra.Command) {
 	f.in.addClean(cmd)
 	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if len(args) == 0 {
-			return []string{"ha", "ns"}, cobra.ShellCompDirectiveNoFileComp
+			return []string{"ha", "ns", "facts"}, cobra.ShellCompDirectiveNoFileComp
 		}
 		return nil, cobra.ShellCompDirectiveDefault
 	}
@@ -65,7 +70,7 @@ type headData struct {
 
 func (f *headFlags) read(cmd *cobra.Command, args []string) (d headData, err error) {
 	if len(args) == 0 || !slices.Contains([]string{"ha", "ns"}, strings.ToLower(args[0])) {
-		return d, fmt.Errorf("say ha or ns, then the files; see %s --help", cmd.CommandPath())
+		return d, fmt.Errorf("say ha, ns or facts, then the files; see %s --help", cmd.CommandPath())
 	}
 	if d.task = gattina.Metric(strings.ToLower(args[0])); d.task == gattina.HA {
 		f.in.opts.Need = []dataset.Role{dataset.Text, dataset.Title}
@@ -127,6 +132,9 @@ func (f *headFlags) buildSet(cmd *cobra.Command, d headData) (set headSet, err e
 }
 
 func (f *headFlags) eval(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && strings.EqualFold(args[0], "facts") {
+		return f.evalFacts(cmd, args[1:])
+	}
 	d, err := f.read(cmd, args)
 	if err != nil {
 		return err
@@ -146,7 +154,7 @@ func (f *headFlags) eval(cmd *cobra.Command, args []string) error {
 	return f.measure(cmd, set, out)
 }
 
-// A figure is a line of the report: a number, or a train.Estimate.
+// A figure is a line of the report: a number, a train.Estimate, or the figures by kind of error.
 type figure struct {
 	name  string
 	value any
@@ -186,12 +194,17 @@ func (f *headFlags) measure(cmd *cobra.Command, set headSet, out *output) error 
 func printFigures(out *output, task gattina.Metric, figures []figure, signature string) error {
 	t := report.Table{Header: []string{strings.ToUpper(string(task)), "", "95% interval"}, Labels: 1}
 	row := dataset.Fields{{Name: "metric", Value: task}}
+	var byKind string
 	for _, f := range figures {
 		key := strings.ReplaceAll(strings.ToLower(f.name), " ", "_")
 		switch v := f.value.(type) {
 		case train.Estimate:
 			t.Add(report.Cells(f.name, fmt.Sprintf("%.3f", v.Mean), fmt.Sprintf("%.3f to %.3f", v.Low, v.High)))
 			row = row.With(dataset.Field{Name: key, Value: v.Mean}, dataset.Field{Name: key + "_low", Value: v.Low}, dataset.Field{Name: key + "_high", Value: v.High})
+			continue
+		case []train.KindReport:
+			table, field := kindFigures(v)
+			byKind, row = "\n"+table.Text(widthOf(out.cmd.OutOrStdout())), row.With(field)
 			continue
 		case float64:
 			t.Add(report.Cells(f.name, fmt.Sprintf("%.3f", v)))
@@ -204,7 +217,7 @@ func printFigures(out *output, task gattina.Metric, figures []figure, signature 
 	if err := cmp.Or(out.write(func() dataset.Fields { return row }), out.close()); err != nil || !out.table {
 		return err
 	}
-	fmt.Fprint(out.cmd.OutOrStdout(), t.Text(widthOf(out.cmd.OutOrStdout())))
+	fmt.Fprint(out.cmd.OutOrStdout(), t.Text(widthOf(out.cmd.OutOrStdout())), byKind)
 	out.say("", benchmark.ProfileNote(signature), "Signature: "+signature)
 	return nil
 }

@@ -70,7 +70,7 @@ func TestEvalTable(t *testing.T) {
 
 func TestTrainAndEvalRefusals(t *testing.T) {
 	folder, titles := filepath.Join(t.TempDir(), "head"), tempFile(t, "titles.csv", "title\nUno\nDue\nTre\n")
-	refuse(t, "say ha or ns", "eval", newsFile)
+	refuse(t, "say ha, ns or facts", "eval", newsFile)
 	refuse(t, "from --ha", "eval", "ha", newsFile, "--ns", folder)
 	refuse(t, "one class only", "eval", "ns", titles)
 	refuse(t, "--out", "train", "ha", newsFile)
