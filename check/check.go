@@ -9,7 +9,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"gattina/internal/text"
 )
@@ -34,7 +33,7 @@ type Checker struct {
 	language   Language
 	ignore     []Kind
 	thresholds Thresholds
-	own        *gazetteer // the user's aliases
+	aliases    *gazetteer
 	rules      []Rule
 }
 
@@ -53,9 +52,9 @@ func New(opts Options) (*Checker, error) {
 		c.thresholds = *opts.Thresholds
 	}
 	c.rules = append(Rules(), opts.Rules...)
-	c.own = newGazetteer()
+	c.aliases = newGazetteer()
 	for _, names := range opts.Aliases {
-		c.own.add(names, nil)
+		c.aliases.add(names, nil)
 	}
 	return c, nil
 }
@@ -90,61 +89,21 @@ func (c *Checker) Run(ctx context.Context, in Input) (Report, error) {
 		Field: field, Language: c.language, Findings: []Finding{}, ignore: c.ignore,
 	}
 	r.headlineOrigin, r.articleOrigin = text.NewOrigin(in.Text, r.Headline), text.NewOrigin(in.Article, r.Article)
-	r.Story = r.Article
+	titles := []string{in.Title}
+	if field == Headline || field == SEOTitle { // a standfirst or a push text may well quote the story's first line
+		titles = append(titles, r.Headline)
+	}
+	r.Story = text.WithoutHeading(r.Article, titles...)
 	r.StyleOnly = !text.HasWords(r.Story)
 
-	pass := &Pass{Report: &r, thresholds: c.thresholds.of(field), aliases: c.own, head: newPassage(r.Headline)}
+	pass := &Pass{Report: &r, thresholds: c.thresholds.of(field), head: newPassage(r.Headline)}
+	if !r.StyleOnly && len(pass.head.tokens) > 0 {
+		pass.pair = newPair(pass.head, newPassage(r.Story), c.aliases)
+	}
 	for _, rule := range c.rules {
 		if err := rule.Run(ctx, pass); err != nil {
 			return Report{}, fmt.Errorf("rule %s: %w", rule.Name(), err)
 		}
 	}
 	return r, nil
-}
-
-// shortArticle is the number of words below which a text may be only the
-// opening of the story, so that what it lacks proves nothing.
-const shortArticle = 200
-
-// An extent is a part of a text, in bytes.
-type extent struct{ start, end int }
-
-// in returns the extent as a span of s.
-func (e extent) in(s string) Span {
-	start := utf8.RuneCountInString(s[:e.start])
-	return Span{Text: s[e.start:e.end], Start: start, End: start + utf8.RuneCountInString(s[e.start:e.end])}
-}
-
-// A fault is what a rule found, before it is worded and placed.
-type fault struct {
-	kind     Kind
-	at       extent // in the headline
-	evidence extent // in the article
-	message  message
-	args     []any
-	unsure   bool // the article lacks something that a headline may fairly take for granted
-}
-
-func (p *Pass) addFaults(faults []fault) {
-	for _, f := range faults {
-		evidence := f.evidence.in(p.Article)
-		m := Finding{
-			Group: Style, Kind: f.kind, Span: f.at.in(p.Headline), Message: fmt.Sprintf(f.message.in(p.Language), f.args...),
-			Evidence: evidence.Text, EvidenceStart: evidence.Start, EvidenceEnd: evidence.End,
-		}
-		switch f.kind {
-		case Number, Name, Quote:
-			if m.Group = Fact; len(p.pair.body.tokens) < shortArticle {
-				m.Group = Doubt
-				m.Message += tooShortToTell.in(p.Language)
-			} else if f.unsure {
-				m.Group = Doubt
-			}
-		case Negation, Opposite, Overclaim:
-			m.Group = Doubt
-		case Empty:
-			m.Group = Fact
-		}
-		p.Add(m)
-	}
 }

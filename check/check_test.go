@@ -35,10 +35,10 @@ func TestFindingPlacesItsSpanAndEvidence(t *testing.T) {
 	assert.Equal(t, want, run(t, check.Options{}, strings.Replace(headline, "à", "&agrave;\u00ad", 1), "<b>"+mill+"</b>"+filler).Findings)
 }
 
-func TestAShortTextOnlyRaisesDoubts(t *testing.T) {
+func TestWhatAShortTextLacksIsOnlyADoubt(t *testing.T) {
 	for words, want := range map[int]check.Group{199: check.Doubt, 200: check.Fact} {
 		article := mill + strings.Repeat(" eccetera", words-len(text.Words(mill)))
-		report := run(t, check.Options{}, "Alla cartiera tornano 650 operai", article)
+		report := run(t, check.Options{}, "La cartiera vale 650 milioni", article)
 		require.Len(t, report.Findings, 1)
 		assert.Equal(t, want, report.Findings[0].Group)
 	}

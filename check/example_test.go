@@ -21,7 +21,7 @@ func Example() {
 		fmt.Printf("%s %s at %d-%d: %s\n%s\n", f.Group, f.Kind, f.Span.Start, f.Span.End, f.Message, f.Evidence)
 	}
 	// Output:
-	// doubt number at 20-23: the article says 550, the headline says 650 (the text is too short to be sure)
+	// fact number at 20-23: the article says 550, the headline says 650
 	// Torneranno al lavoro 550 operai.
 }
 

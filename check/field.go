@@ -15,11 +15,29 @@ const (
 // Fields returns every field.
 func Fields() []Field { return []Field{Headline, Kicker, Standfirst, SEOTitle, Push} }
 
+// The most characters of each field but the headline.
+const (
+	longestKicker     = 100 // one line
+	longestStandfirst = 500 // three long sentences
+	longestSEOTitle   = 70  // about what a search engine shows before it cuts
+	longestPush       = 180 // about what a phone's lock screen shows
+)
+
 // of returns the thresholds that suit a field, given those of a headline.
 func (t Thresholds) of(field Field) Thresholds {
-	if field != Headline {
-		t.MaxKeyword, t.MaxWithoutArticle = 0, 0
-		t.MaxCharacters = map[Field]int{Kicker: 100, Standfirst: 500, SEOTitle: 70, Push: 180}[field]
+	// A keyword in front is what a search engine wants, and no fault in the other fields.
+	other := Thresholds{MinWords: t.MinWords, AllowCapitals: t.AllowCapitals, AllowHype: t.AllowHype}
+	switch field {
+	case Kicker: // often one word, and in capitals
+		other.MaxCharacters, other.MinWords, other.AllowCapitals = longestKicker, 0, true
+	case Standfirst:
+		other.MaxCharacters = longestStandfirst
+	case SEOTitle:
+		other.MaxCharacters = longestSEOTitle
+	case Push:
+		other.MaxCharacters = longestPush
+	default:
+		return t
 	}
-	return t
+	return other
 }

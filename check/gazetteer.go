@@ -124,3 +124,21 @@ func (g *gazetteer) mentioned(p *passage) map[*entity]bool {
 	}
 	return found
 }
+
+// mentions reports whether the article names or implies an entity of g.
+func (p *pair) mentions(g *gazetteer, e *entity) bool {
+	if p.mentioned[g] == nil {
+		p.mentioned[g] = g.mentioned(p.body)
+	}
+	return p.mentioned[g][e]
+}
+
+// placeAt returns the place that token h of the headline names, or that holds it and is in the article.
+func (p *pair) placeAt(h int) (place *entity) {
+	for ph := range builtin().at(p.head, h) {
+		if ph.entity.place && (!ph.implies || p.mentions(builtin(), ph.entity)) {
+			place = ph.entity
+		}
+	}
+	return place
+}

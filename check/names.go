@@ -9,60 +9,61 @@ import (
 	"gattina/internal/italian"
 )
 
-// names finds the people, places and bodies of the headline that the article does not name.
-func (p *pair) names(own *gazetteer) (faults []fault) {
-	casing := p.head.casing()
-	// In such a headline a capital is no sign of a name.
-	styled := casing.isTitleCase() || len(casing.shouted) > casing.small || casing.ordinary > max(1, casing.small)
-	settled := p.settledNames(own)
+var nameRule = articleRule("name", "finds a person, place or body that the article does not name", func(p *pair) (faults []fault) {
+	s := nameSearch{p}
+	settled, styled := s.settled(), p.head.isStyled()
 	searches := 0 // each word that may be a name can cost one
-	for i, end := 0, p.head.outletTag(); i < end && searches < 2*maxSearches && len(faults) < maxSearches; i++ {
+	for i, end := 0, outletTag(p.head); i < end && searches < 2*maxSearches && len(faults) < maxSearches; i++ {
 		if settled[i] {
 			continue
 		}
-		if t := p.head.tokens[i]; t.Text != strings.ToLower(t.Text) || p.placeAt(i) != nil {
+		if t := p.head.tokens[i]; t.Text != t.Lower || p.placeAt(i) != nil {
 			searches++
 		}
-		// So too among other ordinary words with capitals: "la Guerra Silenziosa".
-		before := p.head.at(i - 1)
-		among := casing.ordinary > 1 || before.Capitalised() && italian.IsCommon(before.Key) && !p.head.opens(i-1)
-		if !p.isName(i, styled || among && proper.Chance(p.head.tokens[i].Key) < likelyName) {
-			continue
-		}
-		if p.spelledOtherwise(i) || p.completesName(i) || p.extendsName(i) || p.isSetting(i) {
+		if !s.isName(i, styled || s.isAmongCapitals(i)) || s.isSupplied(i) {
 			continue
 		}
 		first := i
-		for p.head.at(i+1).Joined() && !settled[i+1] && p.head.at(i+1).Capitalised() && !styled {
+		for !styled && p.head.at(i+1).Joined() && p.head.at(i+1).Capitalised() && !settled[i+1] {
 			i++
 		}
-		f := fault{kind: Name, at: p.head.extent(first, i), evidence: p.closest(first), message: nameAbsent, args: []any{p.head.words(first, i)}}
-		if near, ok := p.nearMiss(first, i); ok {
-			f.evidence, f.message, f.args = p.sentence(near[0]), nameMisspelt, append(f.args, p.body.words(near[0], near[1]))
-		} else if !p.isPersonOrBody(first, i) {
-			// A condensed quote may spell out the place or the thing that the speaker left understood.
-			f.unsure = p.quoted[first] || !p.hasRival(first, someLikeness) && !p.hasOtherPlace(first, 0.6*closeLikeness)
-		}
-		faults = append(faults, f)
+		faults = append(faults, s.absent(first, i))
 	}
 	return faults
+})
+
+// A nameSearch looks for the headline's names in the article.
+type nameSearch struct{ *pair }
+
+// absent returns the fault of the name from token first to last of the headline.
+func (s nameSearch) absent(first, last int) fault {
+	f := fault{verdict: lacking, kind: Name, at: s.head.extent(first, last), evidence: s.closest(first), message: nameAbsent, args: []any{s.head.words(first, last)}}
+	if near, ok := s.nearMiss(first, last); ok {
+		f.evidence, f.message, f.args = s.sentence(near[0]), nameMisspelt, append(f.args, s.body.words(near[0], near[1]))
+	} else if !s.isPersonOrBody(first, last) {
+		// A condensed quote may spell out the place or the thing that the speaker left understood.
+		if s.head.isQuoted(first) || !s.hasRival(first, someLikeness) && !s.hasOtherPlace(first, someLikeness) {
+			f.verdict = suspect
+		}
+	}
+	return f
 }
 
-// settledNames reports for each word of the headline whether the article has it, or an alias of it.
-func (p *pair) settledNames(own *gazetteer) []bool {
-	settled := make([]bool, len(p.head.tokens))
-	for i, t := range p.head.tokens {
-		settled[i] = p.inBody[t.Key] || t.Is(italian.Function) || strings.HasPrefix(t.Key, "italia") // every story here is told from Italy
+// settled reports for each word of the headline whether the article has it, or an alias of it.
+func (s nameSearch) settled() []bool {
+	settled := make([]bool, len(s.head.tokens))
+	for i, t := range s.head.tokens {
+		settled[i] = s.inBody[t.Key] || t.Is(italian.Function) || strings.HasPrefix(t.Key, "italia") // every story here is told from Italy
 	}
-	for _, g := range []*gazetteer{builtin(), own} {
-		for i := range p.head.tokens {
-			for ph := range g.at(p.head, i) {
+	for _, g := range []*gazetteer{builtin(), s.aliases} {
+		for i := range s.head.tokens {
+			for ph := range g.at(s.head, i) {
 				words := settled[i : i+len(ph.keys)]
 				if ph.implies || !slices.Contains(words, false) {
 					continue
 				}
 				for j := range words {
-					words[j] = words[j] || p.mentions(g, ph.entity)
+					words[j] = words[j] || s.mentions(g, ph.entity)
 				}
 			}
 		}
@@ -70,76 +71,89 @@ func (p *pair) settledNames(own *gazetteer) []bool {
 	return settled
 }
 
-// longestName is in bytes.
+// isSupplied reports whether the article has name h of the headline in another form, or a reader can fairly add it.
+func (s nameSearch) isSupplied(h int) bool {
+	return s.isSpelledOtherwise(h) || s.completesName(h) || s.extendsName(h) || s.isSetting(h)
+}
+
+// longestName is in bytes. It bounds the time that spellings take to compare.
 const longestName = 40
 
 // Marks on the scale of [proper.Chance].
 const (
-	neverName    = 0.05
-	unlikelyName = 0.3
-	likelyName   = 0.7
-	surelyName   = 0.9
+	neverName    = 0.05 // not even with a capital in mid-sentence
+	unlikelyName = 0.3  // a capital alone does not make it one
+	likelyName   = 0.7  // where any word has a capital, another name in its place must confirm it
+	surelyName   = 0.9  // any other name in the article's opening confirms it
 )
 
-// isName reports whether token i of the headline is a proper name or a demonym. The less
-// its letters and its position say so, the more it takes another name in its place in the article.
-func (p *pair) isName(i int, styled bool) bool {
-	t, next := p.head.tokens[i], p.head.at(i+1)
-	if len(t.Key) < 2 || len(t.Key) > longestName || t.Numeric() {
+// isAmongCapitals reports whether token i owes its capital to the ordinary words round it: "la Guerra Silenziosa".
+func (s nameSearch) isAmongCapitals(i int) bool {
+	among := s.head.casing().ordinary > 1 || i > 0 && s.head.isRaised(i-1) && italian.IsCommon(s.head.tokens[i-1].Key)
+	return among && proper.Chance(s.head.tokens[i].Key) < likelyName
+}
+
+// listed reports whether the word lists have token i of the headline as a name, and whether as a place.
+func (s nameSearch) listed(i int) (name, place bool) {
+	t := s.head.tokens[i]
+	name = knownNames()[t.Key] != ""
+	for ph := range builtin().at(s.head, i) {
+		rare := !italian.IsCommon(t.Key)
+		name = name || ph.capital && (rare || len(ph.keys) > 1 && s.head.at(i+1).Capitalised())
+		place = place || ph.entity.place && !ph.implies && len(ph.keys) == 1 && rare
+	}
+	return name || place, place
+}
+
+// isName reports whether token i of the headline is a proper name or a demonym. The less its letters and its
+// position say so, the more it takes another name in its place in the article. If styled, a capital says nothing.
+func (s nameSearch) isName(i int, styled bool) bool {
+	t, before := s.head.tokens[i], s.head.at(i-1)
+	if len(t.Key) < 2 || len(t.Key) > longestName || t.Numeric() || italian.IsRoman(t.Text) && !before.Capitalised() {
 		return false
 	}
-	listed, place := knownNames()[t.Key] != "", false
-	for ph := range builtin().at(p.head, i) {
-		listed = listed || ph.capital && (len(ph.keys) > 1 && next.Capitalised() || !italian.IsCommon(t.Key))
-		place = place || ph.entity.place && !ph.implies && len(ph.keys) == 1 && !italian.IsCommon(t.Key)
-	}
-	opens, chance := styled || p.head.opens(i), proper.Chance(t.Key)
-	switch before := p.head.at(i - 1); {
-	case !strings.ContainsFunc(t.Text, unicode.IsUpper):
+	listed, place := s.listed(i)
+	if !strings.ContainsFunc(t.Text, unicode.IsUpper) {
 		return place
-	case listed || place:
-		return !opens || chance > likelyName && !italian.IsTitled(t.Key) || p.speaks(i) || p.hasRival(i, someLikeness)
+	}
+	opens, chance := styled || s.head.opens(i), proper.Chance(t.Key)
+	switch {
+	case listed:
+		return !opens || chance > likelyName && !italian.IsTitled(t.Key) || s.head.speaks(i) || s.hasRival(i, someLikeness)
 	case !styled && knownNames()[before.Key] == "given" && t.Joined():
 		return true
 	case italian.IsCommon(t.Key):
 		return false
-	case (opens || chance < surelyName) && slices.ContainsFunc(p.echoes(i), func(j int) bool { return !p.body.tokens[j].Capitalised() }):
+	case (opens || chance < surelyName) && slices.ContainsFunc(s.occurrences(i), func(j int) bool { return !s.body.tokens[j].Capitalised() }):
 		return false // the article has it as an ordinary word
-	case p.misspellsName(i):
+	case s.misspellsName(i), !opens && s.head.standsAsSurname(i):
 		return true
 	case chance < neverName:
 		return false
 	case opens:
-		return p.speaks(i) || chance > surelyName && p.hasRival(i, 0) || chance > likelyName && p.hasRival(i, someLikeness)
+		return s.head.speaks(i) || chance > surelyName && s.hasRival(i, 0) || chance > likelyName && s.hasRival(i, someLikeness)
 	case chance < unlikelyName, before.Is(italian.Article) && chance < surelyName: // as in "la Vallata", a capital may only lend weight
-		return p.hasRival(i, someLikeness)
+		return s.hasRival(i, someLikeness)
 	}
 	return true
 }
 
-// speaks reports whether token i of the headline is the speaker in Speaker: "quote".
-func (p *pair) speaks(i int) bool {
-	gap := p.head.at(i + 1).Gap
-	return strings.HasPrefix(gap, ":") && strings.ContainsAny(gap, `"«“'‘`)
-}
-
 // hasRival reports whether the article has a name that the headline lacks, and that could stand where
 // token h does: in like surroundings, or in the opening lines with the given likeness.
-func (p *pair) hasRival(h int, inOpening float64) bool {
-	for i, t := range p.body.tokens {
-		needed := 0.9 * closeLikeness
-		if i < opening {
-			needed = inOpening
+func (s nameSearch) hasRival(h int, inOpening float64) bool {
+	for i, t := range s.body.tokens {
+		if !t.Capitalised() || s.bodyStems[i] != 0 || t.Is(italian.Function) {
+			continue
 		}
-		if !t.Capitalised() || p.bodyStems[i] != 0 || t.Is(italian.Function) || p.likeness(h, i) < needed {
+		likeness := s.likeness(h, i)
+		if likeness < closeLikeness && (i >= opening || likeness < inOpening) {
 			continue
 		}
 		// The given name of someone whom the headline calls by surname is not a rival.
-		if next := p.body.at(i + 1); next.Joined() && next.Capitalised() && p.inBody[next.Key] && next.Key != p.head.at(h+1).Key {
+		if next := s.body.at(i + 1); next.Joined() && next.Capitalised() && s.inBody[next.Key] && next.Key != s.head.at(h+1).Key {
 			continue
 		}
-		if knownNames()[t.Key] != "" || !italian.IsCommon(t.Key) && (!p.body.opens(i) || proper.Chance(t.Key) > 0.5) ||
-			!p.body.opens(i) && !italian.IsTitled(t.Key) && p.likeness(h, i) >= closeLikeness {
+		if knownNames()[t.Key] != "" || s.body.isProper(i) || s.body.isRaised(i) && !italian.IsTitled(t.Key) && likeness >= closeLikeness {
 			return true
 		}
 	}
@@ -147,56 +161,70 @@ func (p *pair) hasRival(h int, inOpening float64) bool {
 }
 
 // isPersonOrBody reports whether the headline's name from token first to last is surely one, rather than a place, a tag or a brand.
-func (p *pair) isPersonOrBody(first, last int) bool {
-	t := p.head.tokens[last]
-	for ph := range builtin().at(p.head, first) {
-		if !ph.entity.place && len(t.Key) > 4 && p.placeAt(first) == nil {
+func (s nameSearch) isPersonOrBody(first, last int) bool {
+	t := s.head.tokens[last]
+	for ph := range builtin().at(s.head, first) {
+		if !ph.entity.place && len(t.Key) > shortAcronym && s.placeAt(first) == nil {
 			return true
 		}
 	}
-	return first < last && !p.head.at(first-1).Is(italian.Article) || knownNames()[t.Key] != "" || p.speaks(last)
+	return first < last && !s.head.at(first-1).Is(italian.Article) || knownNames()[t.Key] != "" || s.head.speaks(last)
 }
 
 // completesName reports whether token i of the headline only adds a given
 // name to a surname that the article has, and the article gives no other.
-func (p *pair) completesName(i int) bool {
-	next := p.head.at(i + 1)
-	if p.placeAt(i) != nil || !next.Joined() || !next.Capitalised() || !p.inBody[next.Key] && !next.Is(italian.Function) {
+func (s nameSearch) completesName(i int) bool {
+	given, next := s.head.tokens[i], s.head.at(i+1)
+	surname := next.Joined() && next.Capitalised() && (s.inBody[next.Key] || next.Is(italian.Function))
+	if !surname || s.placeAt(i) != nil {
 		return false
 	}
-	for j, t := range p.body.tokens {
-		if before := p.body.at(j - 1); t.Key == next.Key && t.Joined() && before.Capitalised() && !isNickname(p.head.tokens[i].Key, before.Key) && (knownNames()[before.Key] == "given" || !p.body.opens(j-1) && !italian.IsCommon(before.Key)) {
+	for j, t := range s.body.tokens {
+		other := s.body.at(j - 1)
+		if t.Key != next.Key || !t.Joined() || !other.Capitalised() || isNickname(given.Key, other.Key) {
+			continue
+		}
+		if knownNames()[other.Key] == "given" || !s.body.opens(j-1) && !italian.IsCommon(other.Key) {
 			return false
 		}
 	}
 	return true
 }
 
+// isNickname reports whether a word that is no given name can be short for one: Fede for Federico.
+func isNickname(key, given string) bool {
+	return knownNames()[key] == "" && prefix(key, 2) == prefix(given, 2)
+}
+
 // extendsName reports whether token i of the headline only adds a word to a
 // name that the article has, and the article never goes on with another: "Henry County" for "Henry".
-func (p *pair) extendsName(i int) bool {
-	before := p.head.at(i - 1)
-	if !p.head.tokens[i].Joined() || !before.Capitalised() || !p.inBody[before.Key] || italian.IsCommon(before.Key) || italian.LooksInflected(before.Key) || knownNames()[p.head.tokens[i].Key] != "" {
+func (s nameSearch) extendsName(i int) bool {
+	t, before := s.head.tokens[i], s.head.at(i-1)
+	if !t.Joined() || !before.Capitalised() || !s.inBody[before.Key] {
 		return false
 	}
-	return !slices.ContainsFunc(p.echoes(i-1), func(j int) bool {
-		next := p.body.at(j + 1)
-		return !p.body.tokens[j].Capitalised() || next.Joined() && next.Capitalised()
+	if italian.IsCommon(before.Key) || italian.LooksInflected(before.Key) || knownNames()[t.Key] != "" {
+		return false
+	}
+	return !slices.ContainsFunc(s.occurrences(i-1), func(j int) bool {
+		next := s.body.at(j + 1)
+		return !s.body.tokens[j].Capitalised() || next.Joined() && next.Capitalised()
 	})
 }
 
+// longestOutlet is the most words in an outlet's name: "Il Corriere del Mezzogiorno.it".
+const longestOutlet = 5
+
 // outletTag returns the first token of a closing tag such as "| Il Gazzettino" or "- Fanpage", or the number of tokens.
-func (p *passage) outletTag() int {
-	const longest = 3
-	for i := len(p.tokens) - 1; i > longest && i >= len(p.tokens)-longest && (p.tokens[i].Capitalised() || p.tokens[i].Is(italian.Function) || p.tokens[i].Gap == "."); i-- {
-		if gap := p.tokens[i].Gap; strings.Contains(gap, "|") || strings.Contains(gap, " - ") || strings.Contains(gap, " – ") {
+func outletTag(p *passage) int {
+	for i := len(p.tokens) - 1; i >= max(minWords, len(p.tokens)-longestOutlet); i-- {
+		t := p.tokens[i]
+		if !t.Capitalised() && !t.Is(italian.Function) && t.Gap != "." && p.at(i+1).Gap != "." {
+			break
+		}
+		if strings.Contains(t.Gap, "|") || slices.ContainsFunc([]string{" - ", " – ", " — "}, func(dash string) bool { return strings.Contains(t.Gap, dash) }) {
 			return i
 		}
 	}
 	return len(p.tokens)
-}
-
-// isNickname reports whether a word that is no given name can be short for one: Fede for Federico.
-func isNickname(key, given string) bool {
-	return knownNames()[key] == "" && prefix(key, 2) == prefix(given, 2)
 }

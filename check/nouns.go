@@ -5,37 +5,40 @@ import (
 	"sync"
 
 	"gattina/internal/italian"
+	"gattina/internal/lexical"
 )
 
 //go:embed data/nouns.txt
 var nounsFile string
 
-// A nounGroup is a line of data/nouns.txt.
-type nounGroup struct {
-	line   string
-	people bool
+// A noun is what a figure counts. Synonyms are equal, and the zero noun is none.
+type noun struct {
+	stem    lexical.Stem // of the first of its synonyms
+	section string       // of data/nouns.txt; empty for a noun that is not listed
 }
 
-var nounGroups = sync.OnceValue(func() map[string]nounGroup {
-	groups := map[string]nounGroup{}
+var listedNouns = sync.OnceValue(func() map[lexical.Stem]noun {
+	nouns := map[lexical.Stem]noun{}
 	for section, line := range italian.Lines(nounsFile) {
-		for noun := range italian.Forms(line) {
-			groups[italian.Root(noun)] = nounGroup{line, section == "people"}
+		group := noun{section: section}
+		for key := range italian.Forms(line) {
+			if group.stem == 0 || section == "relatives" {
+				group.stem = lexical.StemOf(key)
+			}
+			nouns[lexical.StemOf(key)] = group
 		}
 	}
-	return groups
+	return nouns
 })
 
-// sameNoun reports whether two roots count the same thing.
-func sameNoun(a, b string) bool {
-	return a == b || nounGroups()[a].line != "" && nounGroups()[a] == nounGroups()[b]
+func nounOf(key string) noun {
+	stem := lexical.StemOf(key)
+	if n, ok := listedNouns()[stem]; ok {
+		return n
+	}
+	return noun{stem: stem}
 }
 
-func isPerson(a amount) bool { return nounGroups()[a.Noun].people }
-
-func isCasualty(noun string) bool { return sameNoun(noun, "mort") || sameNoun(noun, "ferit") }
-
-// summable reports whether the counts f and g can add up to c. Any two small numbers would, by chance.
-func summable(c, f, g amount) bool {
-	return c.Value > 20 || f.Noun != "" && sameNoun(f.Noun, g.Noun) || isPerson(f) && isPerson(g) || g.First-f.Last <= 6 && !f.Weak && !g.Weak
-}
+func (n noun) isNone() bool   { return n.stem == 0 }
+func (n noun) isFate() bool   { return n.section == "fates" }
+func (n noun) isPeople() bool { return n.section != "" && n.section != "things" }

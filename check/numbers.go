@@ -3,215 +3,343 @@ package check
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"gattina/internal/italian"
 )
 
-type amount = italian.Amount
-
-// numbers finds the headline's amounts that the article does not support.
-func (p *pair) numbers() (faults []fault) {
-	claims := slices.DeleteFunc(italian.Amounts(p.head.text, p.head.tokens), func(a amount) bool { return !p.isClaim(a) })
-	if len(claims) == 0 {
-		return nil
-	}
-	figures := italian.Amounts(p.body.text, p.body.tokens)
-	stated := make(map[amount]bool, len(figures))
-	for _, f := range figures {
-		stated[meaning(f)] = true
-	}
-	p.headFigures = map[amount]bool{}
-	for _, c := range claims {
-		p.headFigures[meaning(c)] = true
-	}
-	claims = slices.DeleteFunc(claims, func(c amount) bool { return stated[meaning(c)] })
-	for _, c := range claims[:min(len(claims), maxSearches)] {
-		rival, certain := p.rival(c, figures)
-		weak := rival == nil || c.Form == italian.Pair || !certain && p.likeness(c.First, rival.First) < closeLikeness
-		if p.supported(c, figures, rival, certain) || p.isDerived(c, figures, certain) || weak && isReckoned(c, figures) {
-			continue
-		}
-		if p.head.isToday(c) && !slices.ContainsFunc(figures, p.body.isToday) { // articles rarely date themselves
-			continue
-		}
-		at := extent{c.Start, c.End}
-		switch {
-		case rival != nil:
-			// Units are shown where they make the difference: 18 mesi, 18 anni.
-			units := c.Unit != rival.Unit || c.Size != rival.Size || c.Form == italian.Date
-			faults = append(faults, fault{kind: Number, at: at, evidence: p.sentence(rival.First), message: numberDiffers, args: []any{p.body.wording(*rival, units), p.head.wording(c, units)}, unsure: p.isRemote(c, *rival, certain)})
-		case !p.mayBeImplied(c, figures):
-			faults = append(faults, fault{kind: Number, at: at, evidence: p.closest(c.First), message: numberAbsent, args: []any{p.head.wording(c, false)}, unsure: isBackground(c)})
+var numberRule = articleRule("number", "finds a figure that the article does not give for the same thing", func(p *pair) (faults []fault) {
+	searches := 0
+	for i := range p.head.figures() {
+		if c := &p.head.figures()[i]; searches < maxSearches && isClaim(p.head, c) {
+			searches++
+			if f, wrong := newClaim(p, c).judge(); wrong {
+				faults = append(faults, f)
+			}
 		}
 	}
 	return faults
+})
+
+// A claim is a figure of the headline, with the article's figures that it can be compared with.
+type claim struct {
+	*pair
+	*figure
+	matches []match
 }
 
-// hasCasualties reports whether the article tells of anyone dead or hurt.
-func (p *pair) hasCasualties() bool {
-	if p.casualties == nil {
-		p.casualties = new(slices.ContainsFunc(p.body.tokens, func(t italian.Token) bool { return isCasualty(italian.Root(t.Key)) }))
-	}
-	return *p.casualties
+// A match is a figure of the article, as it stands to a claim.
+type match struct {
+	*figure
+	agrees   bool    // it has the claim's value
+	counts   bool    // it counts the claim's noun
+	words    float64 // what their subjects share
+	affinity float64 // how surely the two are about the same thing
 }
 
-// isBackground reports whether an amount is of a sort that headlines add from general knowledge: a date, a span of time, a label.
-func isBackground(c amount) bool {
-	return c.Form != italian.Cardinal && c.Form != italian.Ratio || c.Unit == italian.Time || c.Unit == "" && c.Noun == "" && c.Value < 1000
-}
-
-// wording returns an amount as the passage has it, with its sign.
-func (p *passage) wording(a amount, unit bool) string {
-	e := extent{a.Start, a.End}
-	if unit {
-		e.end = a.UnitEnd
-	}
-	if a.Weak && a.Form == italian.Cardinal { // "un" alone says little
-		e.end = max(e.end, p.at(a.Last+1).End())
-	}
-	return [...]string{"-", "", "+"}[a.Sign+1] + strings.Join(strings.Fields(p.slice(e)), " ")
-}
-
-// meaning returns an amount without its place and wording.
-func meaning(a amount) amount {
-	return amount{Value: a.Base(), Unit: a.Unit, Noun: a.Noun, Form: a.Form, Other: a.Other, Sign: a.Sign}
-}
-
-// isClaim reports whether an amount of the headline states a figure, unlike "una volta" or "Cinque Terre".
-func (p *pair) isClaim(a amount) bool {
-	t := p.head.tokens[a.First]
-	if a.Weak || a.Bound == italian.Several {
+// isClaim reports whether a figure of the headline is one, unlike "una volta" or "Cinque Terre".
+func isClaim(head *passage, f *figure) bool {
+	t := head.tokens[f.First]
+	inName := t.Capitalised() && !head.opens(f.First) && head.at(f.Last+1).Capitalised()
+	if !t.Numeric() && f.First == f.Last && (inName || t.Key == "mille" && f.Unit == "" && f.Noun == "") {
 		return false
 	}
-	if !t.Numeric() && a.First == a.Last && (t.Capitalised() && !p.head.opens(a.First) && p.head.at(a.Last+1).Capitalised() || t.Key == "mille" && a.Unit == "") {
-		return false
-	}
-	for i := max(0, a.First-1); i <= a.First; i++ {
-		for ph := range builtin().at(p.head, i) {
-			if len(ph.keys) > 1 && i+len(ph.keys) > a.First && a.Form != italian.Date {
+	for i := max(0, f.First-1); i <= f.First; i++ {
+		for ph := range builtin().at(head, i) {
+			if len(ph.keys) > 1 && i+len(ph.keys) > f.First && f.Form != italian.Date {
 				return false
 			}
 		}
 	}
-	return true
+	if !f.Weak {
+		return true
+	}
+	return f.Form == italian.Ordinal && f.Noun != "" || f.Unit != "" && t.Is(italian.Article) || nounOf(f.Noun).isFate() && t.Is(italian.Article)
 }
 
-// commensurate reports whether two amounts can measure the same thing.
-func commensurate(c, f amount) bool {
+var (
+	inOpening = 0.5
+	sameUnit  = 0.3
+	perOrder  = 0.5
+)
+
+func newClaim(p *pair, f *figure) claim {
+	c := claim{pair: p, figure: p.head.describe(f)}
+	own, other := p.head.subjectOf(f, p.headStems, make(subject, len(p.places))), make(subject, len(p.places))
+	for h := f.from; h <= f.to; h++ {
+		if n := nounOf(p.head.tokens[h].Key); n == f.noun || n == f.fate {
+			own[p.headStems[h]] = 0 // it has its own weight
+		}
+	}
+	figures := p.body.figures()
+	for i := range figures {
+		m := match{figure: &figures[i]}
+		comparable := isComparable(f, m.figure)
+		if m.agrees = comparable && agrees(f.Amount, m.Amount) || isSameDigits(f, m.figure); !comparable && !m.agrees {
+			continue
+		}
+		m.words = own.shared(p.body.subjectOf(m.figure, p.bodyStems, other))
+		m.affinity = m.words
+		if m.counts = c.isCountedBy(m.figure); m.counts {
+			m.affinity += sameNoun
+		}
+		if m.First < opening {
+			m.affinity += inOpening
+		}
+		m.agrees = m.agrees && f.sign*m.sign >= 0
+		c.matches = append(c.matches, m)
+	}
+	return c
+}
+
+// isComparable reports whether two figures have one dimension. A large sum often drops its currency.
+func isComparable(a, b *figure) bool {
+	isSum := func(f *figure) bool { return f.dimension == italian.Money || f.IsBare() && f.Value >= largeSum }
+	return a.dimension == b.dimension || isSum(a) && isSum(b)
+}
+
+// largeSum is the least amount that readers take for money when it has no unit.
+const largeSum = 1e4
+
+// isSameDigits reports whether two figures are written alike, and one does not say what it measures: "Rossi, 54, ha detto".
+func isSameDigits(c, f *figure) bool {
 	switch {
-	case c.Unit != "" && f.Unit != "":
-		return c.Unit == f.Unit
-	case c.Form != f.Form:
+	case c.Form == italian.Pair:
 		return false
-	case c.Form == italian.Date:
-		return (c.Noun == "") == (f.Noun == "")
-	}
-	// Headlines drop the currency of a large sum, and articles the unit of an age: "Rossi, 54, ha detto".
-	return c.Unit == f.Unit || c.Unit != italian.Percent && f.Unit != italian.Percent && (c.Unit == "" && (c.Noun == "" || c.Value >= 1e5) || f.Unit == "" && f.Noun == "")
-}
-
-// counts reports whether the article's figure f counts the noun of the headline's c.
-func (p *pair) counts(c, f amount) bool {
-	if c.Noun == "" || f.Unit != c.Unit {
+	case f.Form == italian.Pair: // a range, or the two sides of a score
+		return c.Form == italian.Cardinal && (c.Value == f.Value || c.Value == f.Other)
+	case f.Form == italian.Ratio && c.dimension == italian.Count:
+		return c.Value == f.Other || c.Value == math.Round(f.Value*f.Other/100)
+	case c.Value != f.Value:
 		return false
 	}
-	isNoun := func(i int) bool { return sameNoun(c.Noun, italian.Root(p.body.tokens[i].Key)) }
-	back, ahead := 0, 2 // tre nuovi casi
-	if f.Noun == "" {
-		back, ahead = 3, 0 // i feriti sono tre
-	} else if isPerson(f) && !isCasualty(f.Noun) {
-		ahead = 5 // tre persone sono rimaste ferite
+	isRankOf := func(rank, other *figure) bool {
+		return rank.Form == italian.Ordinal && (other.dimension == italian.Count || other.Size == italian.Year)
 	}
-	at, found := p.body.around(f.Last, back, ahead, true, isNoun)
-	for i := f.Last + 1; found && i < at; i++ {
-		found = !p.body.tokens[i].Numeric() && p.body.tokens[i].Key != "e"
-	}
-	return found || sameNoun(c.Noun, f.Noun)
+	return c.IsBare() || f.IsBare() && !f.Weak || isRankOf(c, f) || isRankOf(f, c)
 }
 
-// rival returns the figure that the article gives for what c measures, if it
-// gives one. It is certain when the two count the same noun.
-func (p *pair) rival(c amount, figures []amount) (rival *amount, certain bool) {
-	best := 0.0
-	for i, f := range figures {
-		mislabelled := c.Value == f.Value && (c.Unit.IsMoney() && f.Unit.IsMoney() || c.Unit != "" && c.Unit == f.Unit) // 500 dollari for 500 euro
-		if f.Bound == italian.Several || !commensurate(c, f) && !mislabelled {
-			continue
-		}
-		counts := p.counts(c, f)
-		if f.Weak && f.Form != italian.Ordinal && (!counts || !isCasualty(c.Noun)) {
-			continue
-		}
-		if !counts && (p.headFigures[meaning(f)] || c.Size == italian.Year && p.head.isDuration(c) != p.body.isDuration(f)) {
-			continue
-		}
-		score := p.likeness(c.First, f.First)
-		switch {
-		case counts && !f.Weak:
-			score += 2
-		case counts, mislabelled:
-			score++
-		case c.Form == italian.Ordinal, c.Noun != "" && c.Value <= 10 && (f.Noun != "" || f.Value > 10):
-			continue
-		case c.Size == italian.Year && c.UnitEnd > c.End && f.Size == c.Size: // years may be an age, a sentence or an anniversary
-			score += 0.6
-		case c.Unit != "" && c.Size == f.Size && c.Unit == f.Unit, c.Form == italian.Pair, c.Form == italian.Clock:
-			score++
-		case c.Unit != "" && c.Unit == f.Unit, c.Form == italian.Date && (c.Noun != "" && c.Noun == f.Noun || c.Value == f.Value || p.isNearYear(c, f)):
-			score += 0.4
-		}
-		if c.Form == italian.Cardinal && c.Value > 0 && f.Value > 0 && !mislabelled {
-			// A figure of another order is probably about something else, unless only its scale is wrong.
-			if orders := ordersApart(c, f); math.Abs(orders-3) > 1e-9 {
-				score -= orders / 2
-			}
-		}
-		if score >= 0.8 && score > best {
-			rival, certain, best = &figures[i], counts && !f.Weak, score
-		}
+// isCountedBy reports whether a figure of the article counts what the claim does.
+func (c claim) isCountedBy(f *figure) bool {
+	if !c.fate.isNone() {
+		return c.body.counts(f, c.fate) || f.fate.isNone() && c.body.counts(f, c.noun)
 	}
-	return rival, certain
+	return c.body.counts(f, c.noun) || c.noun.isNone() && c.head.counts(c.figure, f.noun)
 }
 
-// isRemote reports whether a rival is so far from c that it may well measure something else:
-// an anniversary of 130 years is no slip for an age of 42. A wrong number of noughts is one.
-func (p *pair) isRemote(c, rival amount, certain bool) bool {
-	orders := ordersApart(c, rival)
-	if c.Form != italian.Cardinal || c.Value == rival.Value || math.Abs(orders-math.Round(orders)) < 1e-9 {
+// excludes reports whether a match surely counts something else: the injured for the dead, or wards for people.
+func (c claim) excludes(m match) bool {
+	if m.counts || c.fate.isNone() {
 		return false
 	}
-	return !p.followsClosely(c.First) && (orders > 0.35 && !certain && isBackground(c) || orders > 0.5 && rival.First >= opening)
+	return !m.fate.isNone() || m.dimension != italian.Count || !m.noun.isNone() && !m.noun.isPeople() && (m.noun.section != "" || !c.tellsOf(c.fate))
 }
 
-// isNearYear reports whether the lead has a year f within a decade of c, which dates an event rather than an edition such as "Sanremo 2024".
-func (p *pair) isNearYear(c, f amount) bool {
-	return c.Noun == "" && f.Noun == "" && math.Abs(c.Value-f.Value) <= 10 && f.First < lead && p.head.at(c.First-1).Is(italian.Function)
-}
-
-// ordersApart returns how many powers of ten lie between two amounts.
-func ordersApart(a, b amount) float64 { return math.Abs(math.Log10(a.Base() / b.Base())) }
-
-// supported reports whether a figure of the article bears c out.
-func (p *pair) supported(c amount, figures []amount, rival *amount, contradicted bool) bool {
-	for _, f := range figures {
-		if !agrees(c, f) && (c.Value != f.Value || c.Unit != "" && f.Unit != "" || c.Form == f.Form && c.Form != italian.Cardinal) {
-			continue
-		}
-		// The same figure may stand for something else. That matters when the article has another for this.
-		switch fits := commensurate(c, f); {
-		case c.Form == italian.Pair && (f.Form != c.Form || !agrees(c, f)):
-		case isCasualty(c.Noun) && (f.Unit != "" || f.Noun != "" && !isPerson(f) && !p.counts(c, f) && !p.hasCasualties()):
-		case fits && (p.counts(c, f) || rival == nil && !(f.Weak && c.Value > 2)):
-			return true
-		case contradicted && f.Noun != "" && c.Value > 20 && !isPerson(f) && max(f.First-rival.First, rival.First-f.First) <= 4: // 550 reperti in dodici sale are not 550 sale
-		case fits && !contradicted && (c.Noun == "" || f.Noun == "" || c.Base() == f.Base()) && (c.Base() == f.Base() || p.likeness(c.First, f.First) > 0):
-			return true
-		case c.Value == f.Value && rival == nil && (c.Unit == "" || f.Form == italian.Cardinal && f.Noun == "" && f.Unit == ""):
-			return true
-		case rival != nil && (fits || c.Value == f.Value && (c.Unit == "" || f.Unit == "")) && p.likeness(c.First, f.First) >= p.likeness(c.First, rival.First):
+// tellsOf reports whether the article has any word for a fate.
+func (c claim) tellsOf(fate noun) bool {
+	for i := range c.body.tokens {
+		if c.body.fateAt(i) == fate {
 			return true
 		}
 	}
 	return false
 }
+
+var (
+	leastRival    = 0.5
+	sureRival     = 1.0
+	misplaced     = 1.5
+	misplacedNear = 0.8
+	clearLead     = 0.4
+	weakRival     = 1.0
+)
+
+// judge returns what is wrong with the claim, if anything.
+func (c claim) judge() (fault, bool) {
+	support, supported := c.support()
+	rival, contested, rivalled := c.rival()
+	switch {
+	case supported && (!rivalled || !c.isMisplaced(support, rival)):
+		return fault{}, false
+	case c.isDerived():
+		return fault{}, false
+	case c.isVague() && (!rivalled || !c.isSure(rival) || rival.words < weakRival):
+		return fault{}, false
+	case !supported && c.isImplied(rival, rivalled):
+		return fault{}, false
+	}
+	f := fault{verdict: lacking, kind: Number, at: extent{c.Start, c.End}, message: numberAbsent, args: []any{c.head.wording(c.figure, false)}}
+	sure := rivalled && !contested && c.isSure(rival)
+	switch {
+	case sure:
+		// Units are shown where they make the difference: 18 mesi, 18 anni.
+		units := c.Unit != rival.Unit || c.Size != rival.Size || c.Form == italian.Date
+		f.verdict, f.message, f.args = contradicted, numberDiffers, []any{c.body.wording(rival.figure, units), c.head.wording(c.figure, units)}
+		if c.sign*rival.sign < 0 && c.Value == rival.Value {
+			f.message, f.args = numberReversed, f.args[1:]
+		}
+		if supported || c.isVague() {
+			f.verdict = suspect
+		}
+	case supported:
+		f.verdict, f.message, f.evidence = suspect, numberElsewhere, c.sentence(support.First)
+		return f, true
+	case c.isBackground():
+		f.verdict = suspect
+	}
+	if rivalled {
+		f.evidence = c.sentence(rival.First)
+	} else {
+		f.evidence = c.closest(c.First)
+	}
+	return f, true
+}
+
+// isVague reports whether the claim may be a manner of speaking, which only a clear contradiction makes wrong: un mese, migliaia.
+func (c claim) isVague() bool { return c.Weak || c.Bound == italian.Several }
+
+// support returns the agreeing figure that is most surely about the same thing.
+func (c claim) support() (best match, found bool) {
+	for _, m := range c.matches {
+		if m.agrees && (!found || m.affinity > best.affinity) && !c.excludes(m) && !c.isReversedScore(m) {
+			best, found = m, true
+		}
+	}
+	return best, found
+}
+
+// rival returns the figure that the article seems to give in the claim's stead.
+// It is contested if another figure has nearly as good a title.
+func (c claim) rival() (best match, contested, found bool) {
+	runnerUp := math.Inf(-1)
+	for _, m := range c.matches {
+		if m.agrees && !c.isReversedScore(m) || !c.mayRival(m) {
+			continue
+		}
+		m.affinity -= c.remoteness(m)
+		other := m
+		if !found || m.affinity > best.affinity {
+			other, best = best, m
+		}
+		if found && (other.Base() != best.Base() || other.Other != best.Other) {
+			runnerUp = max(runnerUp, other.affinity)
+		}
+		found = true
+	}
+	return best, best.affinity-runnerUp < clearLead, found && best.affinity >= leastRival
+}
+
+// mayRival reports whether a match that disagrees can be about what the claim is.
+func (c claim) mayRival(m match) bool {
+	switch {
+	case c.excludes(m), c.body.isArticle(m.figure) && (m.fate.isNone() || !m.counts) && !c.body.isSole(m.figure):
+		return false
+	case m.Weak && m.Form == italian.Ordinal && !m.counts:
+		return false
+	case m.dimension == italian.Count && !m.counts && !c.noun.isNone() && !m.noun.isNone() && !(c.noun.isPeople() && m.noun.isPeople()):
+		return false
+	case c.Unit == italian.Time && c.head.isAge(c.figure) != c.body.isAge(m.figure) && (c.head.isDuration(c.figure) || c.body.isDuration(m.figure)):
+		return false
+	}
+	// A figure that the headline also gives has its own place there.
+	return !slices.ContainsFunc(c.head.figures(), func(other figure) bool {
+		return other.Amount != c.Amount && other.dimension == m.dimension && other.Base() == m.Base() && other.Other == m.Other && !m.counts
+	})
+}
+
+// isSole reports whether "un" is a count, as in "un solo caso".
+func (p *passage) isSole(f *figure) bool {
+	return p.at(f.Last+1).IsAny("solo", "sola", "unico", "unica")
+}
+
+func (p *passage) isAge(f *figure) bool {
+	return f.Size == italian.Year && (f.UnitEnd == f.End && f.First == f.Last || p.at(f.First-1).IsAny("di", "a", "ha", "aveva") || !p.at(f.First).Joined()) && !p.isDuration(f)
+}
+
+// isDuration tells "dopo 30 anni" and "30 anni fa" from an age or a sentence.
+func (p *passage) isDuration(f *figure) bool {
+	return p.at(f.First-1).IsAny("da", "dopo", "per", "in", "tra", "fra", "ultimi") || p.at(f.Last+2).IsAny("fa", "dopo", "prima", "dalla", "dal", "dall")
+}
+
+// remoteness is what a match loses for being of another order of size, unless only its noughts are wrong.
+func (c claim) remoteness(m match) float64 {
+	if c.Form != italian.Cardinal || c.Value <= 0 || m.Value <= 0 || c.Value == m.Value {
+		return 0
+	}
+	orders := math.Abs(math.Log10(c.Base() / m.Base()))
+	if isClose(orders, 3) {
+		return 0
+	}
+	return perOrder * orders
+}
+
+// isMisplaced reports whether the article gives the claim's figure for something else, and the rival for this.
+func (c claim) isMisplaced(support, rival match) bool {
+	lead := rival.affinity - support.affinity
+	if rival.previous == support.figure || rival.next == support.figure {
+		// Side by side, the two are as much in the opening and as much of one order.
+		return lead+c.remoteness(rival) >= misplacedNear
+	}
+	return lead >= misplaced
+}
+
+// isSure reports whether a rival is about the same thing beyond doubt, so that it contradicts the claim.
+func (c claim) isSure(rival match) bool {
+	return rival.affinity >= sureRival && (rival.counts || rival.words >= inSentence*inSentence && c.noun.isNone() || rival.words >= inPhrase) && !c.isAboutAnother(rival)
+}
+
+// isAboutAnother reports whether the headline ties the claim to a name or a year that
+// the rival's sentence lacks, and the rival has another: Lombardia for Campania.
+func (c claim) isAboutAnother(rival match) bool {
+	named := func(p *passage, i int) bool {
+		if f := p.figureAt[i]; f != nil {
+			return f.Form == italian.CalendarYear && c.Form != italian.CalendarYear
+		}
+		return p.isProper(i)
+	}
+	first, last := c.body.sentenceAround(rival.First)
+	other := false
+	for i := first; i <= last; i++ {
+		other = other || named(c.body, i) && c.bodyStems[i] == 0
+	}
+	if rival.previous != nil {
+		first = rival.from
+	}
+	if rival.next != nil {
+		last = rival.to
+	}
+	for h := range c.head.tokens[:min(len(c.head.tokens), c.to+1)] {
+		if other && h >= c.from-reach && named(c.head, h) && !slices.Contains(c.bodyStems[first:last+1], c.headStems[h]) && (h >= c.from || c.placeAt(h) != nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// isReversedScore reports whether the texts give one score to the same two teams, but not in the same order.
+func (c claim) isReversedScore(m match) bool {
+	if c.Form != italian.Pair || m.Form != italian.Pair || c.Value == c.Other {
+		return false
+	}
+	home, away := c.head.teams(c.First, c.headStems)
+	first, second := c.body.teams(m.First, c.bodyStems)
+	switch {
+	case home == 0 || away == 0:
+		return false
+	case home == first && away == second:
+		return c.Value != m.Value
+	}
+	return home == second && away == first && c.Value == m.Value
+}
+
+// teams returns the stems of the two names in a fixture such as "Roma-Lazio", in the sentence of token i.
+func (p *passage) teams(i int, stems []int) (home, away int) {
+	first, last := p.sentenceAround(i)
+	for j := first + 1; j <= last; j++ {
+		if t := p.tokens[j]; t.Capitalised() && p.tokens[j-1].Capitalised() && isDash(t.Gap) {
+			return stems[j-1], stems[j]
+		}
+	}
+	return 0, 0
+}
+
+func isDash(gap string) bool { return slices.Contains([]string{"-", "–", " - ", " – "}, gap) }

@@ -12,7 +12,7 @@ import (
 // A pair is a headline and its article, with the words that they share.
 type pair struct {
 	head, body *passage
-	quoted     []bool // for each word of the headline
+	aliases    *gazetteer // the user's own
 
 	// The stems of the headline's content words are numbered from 1. These give
 	// each token's number: 0 for a function word, or a word that the headline lacks.
@@ -20,22 +20,22 @@ type pair struct {
 	places               [][]int         // the article's tokens for each stem
 	inBody               map[string]bool // the keys of those tokens
 
-	// Worked out when first needed.
-	headFigures map[amount]bool // the meanings of the headline's amounts
-	casualties  *bool
-	sentences   []text.Sentence
-	mentioned   map[*gazetteer]map[*entity]bool
-	centre      int   // the headline token that distances are from
-	distances   []int // for each stem within reach of it; else 0
+	// These are worked out when first needed.
+	surnames  map[string]bool
+	refuting  *bool
+	sentences []text.Sentence
+	mentioned map[*gazetteer]map[*entity]bool
+	centre    int   // the headline token that distances are from
+	distances []int // for each stem within reach of it; else 0
 }
 
 // maxSearches bounds how many claims of one kind get a search of the whole
 // article, after a look-up has failed. It keeps the time linear, and no real headline comes near it.
 const maxSearches = 24
 
-func newPair(head, body *passage) *pair {
+func newPair(head, body *passage, aliases *gazetteer) *pair {
 	p := &pair{
-		head: head, body: body, quoted: head.quoted(),
+		head: head, body: body, aliases: aliases,
 		headStems: make([]int, len(head.tokens)), bodyStems: make([]int, len(body.tokens)),
 		inBody: map[string]bool{}, mentioned: map[*gazetteer]map[*entity]bool{}, centre: -1,
 	}
@@ -49,11 +49,11 @@ func newPair(head, body *passage) *pair {
 		if byStem[stem] == 0 {
 			byStem[stem] = len(byStem) + 1
 		}
-		p.headStems[i], byKey[t.Key], starts[prefix(t.Key, 3)] = byStem[stem], byStem[stem], true
+		p.headStems[i], byKey[t.Key], starts[prefix(t.Key, shortestStem)] = byStem[stem], byStem[stem], true
 	}
 	p.places, p.distances = make([][]int, len(byStem)+1), make([]int, len(byStem)+1)
 	for i, t := range body.tokens {
-		if t.Is(italian.Function) || !starts[prefix(t.Key, 3)] {
+		if t.Is(italian.Function) || !starts[prefix(t.Key, shortestStem)] {
 			continue
 		}
 		stem, known := byKey[t.Key]
@@ -68,13 +68,19 @@ func newPair(head, body *passage) *pair {
 	return p
 }
 
+// shortestStem is how many first letters two words must share to be worth stemming.
+const shortestStem = 3
+
 // stemOf stems a word with its accents, which mark the future and the past tense.
-func stemOf(t italian.Token) string { return italian.Key(text.Stem(text.Fold(t.Text))) }
+func stemOf(t italian.Token) string { return italian.Key(text.Stem(t.Lower)) }
 
 func prefix(s string, n int) string { return s[:min(n, len(s))] }
 
-// echoes returns the article's tokens that share the stem of token h of the headline.
-func (p *pair) echoes(h int) []int { return p.places[p.headStems[h]] }
+// occurrences returns the article's tokens that share the stem of token h of the headline.
+func (p *pair) occurrences(h int) []int { return p.places[p.headStems[h]] }
+
+// nearlyAll is the share of its words that a headline takes from an article that it follows closely.
+const nearlyAll = 0.8
 
 // followsClosely reports whether the article has nearly all the words round token h
 // of the headline. A headline that goes its own way may well add what the article leaves unsaid.
@@ -83,10 +89,10 @@ func (p *pair) followsClosely(h int) bool {
 	for j := max(0, h-reach); j < min(h+reach, len(p.headStems)); j++ {
 		if j != h && p.headStems[j] != 0 {
 			words++
-			shared += min(1, len(p.echoes(j)))
+			shared += min(1, len(p.occurrences(j)))
 		}
 	}
-	return shared > 0 && 5*shared >= 4*words
+	return shared > 0 && float64(shared) >= nearlyAll*float64(words)
 }
 
 // distinctWords yields the first token of each of the headline's words that can be negated or have an opposite.
@@ -110,8 +116,14 @@ const closeLikeness = 1.0
 // someLikeness is that of one shared word in the same sentence as both.
 const someLikeness = 0.4 * closeLikeness
 
+// faintLikeness is that of one shared word at the edge of reach of both.
+const faintLikeness = 0.2 * closeLikeness
+
 // reach is how many words on either side make a token's surroundings.
 const reach = 12
+
+// halfLikeness sets how fast likeness falls with distance: a word four places from both tokens counts for half.
+const halfLikeness = 4.0
 
 // likeness says how much the surroundings of token i of the article resemble
 // those of token h of the headline. A shared word counts for more the nearer it is to both.
@@ -125,7 +137,7 @@ func (p *pair) likeness(h, i int) float64 {
 				continue
 			}
 			if stem := p.bodyStems[j]; p.distances[stem] > 0 && !slices.Contains(counted, stem) {
-				total += 6 / float64(4+d+p.distances[stem])
+				total += (halfLikeness + 2) / (halfLikeness + float64(d+p.distances[stem]))
 				counted = append(counted, stem)
 			}
 		}
@@ -178,6 +190,12 @@ func (p *pair) against(h int, among []int) (best int, most float64) {
 		}
 	}
 	return best, most
+}
+
+// isSameMatter reports whether token i of the article, whose likeness to token h of the headline is
+// score, speaks of the same thing. In the lead of an article that the headline follows closely, any likeness will do.
+func (p *pair) isSameMatter(h, i int, score, enough float64) bool {
+	return score >= enough || score > 0 && i < lead && p.followsClosely(h)
 }
 
 // closest returns the sentence that is most like the surroundings of token h of the headline.

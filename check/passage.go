@@ -10,9 +10,17 @@ import (
 type passage struct {
 	text   string
 	tokens []italian.Token
+
+	// These are worked out when first needed.
+	amounts    []italian.Amount
+	allFigures []figure
+	figureAt   []*figure // for each token
+	allQuotes  []quote
+	inQuote    []bool // for each token
+	cased      *casing
 }
 
-func newPassage(s string) *passage { return &passage{s, italian.Tokens(s)} }
+func newPassage(s string) *passage { return &passage{text: s, tokens: italian.Tokens(s)} }
 
 func (p *passage) at(i int) italian.Token { return italian.At(p.tokens, i) }
 
@@ -31,46 +39,74 @@ func (p *passage) words(first, last int) string {
 // opens reports whether token i stands where any word takes a capital.
 func (p *passage) opens(i int) bool {
 	gap := p.at(i).Gap
-	return i == 0 || gap != " " && (strings.ContainsAny(gap, ".:!?…|/«“\"‘(\n–—") || strings.Contains(gap, "- ") || strings.HasSuffix(gap, " '"))
+	if i == 0 || gap == " " {
+		return i == 0
+	}
+	return strings.ContainsAny(gap, ".:!?…|/«“\"‘(\n–—") || strings.Contains(gap, "- ") || strings.HasSuffix(gap, " '")
 }
 
-// quotes returns the first and last token of each stretch in quotation marks.
-// A quote that is never closed runs to the end.
-func (p *passage) quotes() (quotes [][2]int) {
-	first, single := -1, false
-	for i := range p.tokens {
-		gap := p.tokens[i].Gap
-		spaced := i == 0 || strings.Contains(gap, " ")
-		before, after := "", gap // what touches the previous word, and this one
-		if at := strings.LastIndexByte(gap, ' '); at >= 0 {
-			before, after = gap[:at], gap[at:]
-		}
-		closes := strings.ContainsAny(gap, "»”") || strings.Contains(before, `"`) || !spaced && strings.Contains(gap, `"`)
-		if first >= 0 && (!single && closes || single && strings.ContainsAny(before, "'’")) {
-			quotes, first = append(quotes, [2]int{first, i - 1}), -1
-			if !spaced {
-				continue
+// followsColon reports whether a colon stands before token i.
+func (p *passage) followsColon(i int) bool { return strings.Contains(p.at(i).Gap, ":") }
+
+// A quote is the first and the last token of a stretch in quotation marks.
+type quote struct{ first, last int }
+
+// quotes returns the passage's quotes. One that is never closed runs to the end.
+func (p *passage) quotes() []quote {
+	if p.inQuote != nil {
+		return p.allQuotes
+	}
+	p.inQuote = make([]bool, len(p.tokens))
+	open, single := false, false
+	for i, t := range p.tokens {
+		if t.Gap != " " {
+			marks := marksBefore(t, i == 0)
+			if open && (single && marks.closeSingle || !single && marks.close) {
+				open, marks.open = false, marks.open && marks.spaced
+			}
+			if !open && (marks.open || marks.openSingle) {
+				open, single = true, !marks.open
+				p.allQuotes = append(p.allQuotes, quote{first: i})
 			}
 		}
-		if first < 0 && (strings.ContainsAny(gap, "«“") || strings.Contains(after, `"`)) {
-			first, single = i, false
-		} else if first < 0 && spaced && strings.ContainsAny(after, "'‘") && !p.tokens[i].Numeric() && !strings.HasPrefix(p.tokens[i].Key, "ndr") {
-			first, single = i, true
+		if p.inQuote[i] = open; open {
+			p.allQuotes[len(p.allQuotes)-1].last = i
 		}
 	}
-	if first >= 0 {
-		quotes = append(quotes, [2]int{first, len(p.tokens) - 1})
-	}
-	return quotes
+	return p.allQuotes
 }
 
-// quoted reports for each token whether it is inside quotation marks.
-func (p *passage) quoted() []bool {
-	inside := make([]bool, len(p.tokens))
-	for _, q := range p.quotes() {
-		for i := q[0]; i <= q[1]; i++ {
-			inside[i] = true
-		}
+// quoteMarks say what the quotation marks between two words can do.
+type quoteMarks struct{ spaced, open, close, openSingle, closeSingle bool }
+
+func marksBefore(t italian.Token, first bool) quoteMarks {
+	before, after := "", t.Gap // what touches the previous word, and this one
+	at := strings.LastIndexAny(t.Gap, " \n")
+	if at >= 0 {
+		before, after = t.Gap[:at], t.Gap[at:]
 	}
-	return inside
+	spaced := first || at >= 0
+	elision := t.Numeric() || strings.HasPrefix(t.Key, "ndr") // nel '98, la 'ndrangheta
+	return quoteMarks{
+		spaced:      spaced,
+		open:        strings.ContainsAny(t.Gap, "«“") || strings.Contains(after, `"`),
+		close:       strings.ContainsAny(t.Gap, "»”") || strings.Contains(before, `"`) || !spaced && strings.Contains(t.Gap, `"`),
+		openSingle:  spaced && strings.ContainsAny(after, "'‘") && !elision,
+		closeSingle: strings.ContainsAny(before, "'’"),
+	}
 }
+
+// isQuoted reports whether token i is inside quotation marks.
+func (p *passage) isQuoted(i int) bool {
+	p.quotes()
+	return p.inQuote[i]
+}
+
+// speaks reports whether token i is the speaker in Speaker: "quote".
+func (p *passage) speaks(i int) bool {
+	gap := p.at(i + 1).Gap
+	return strings.HasPrefix(gap, ":") && strings.ContainsAny(gap, `"«“'‘`)
+}
+
+// whole returns the extent of all of the text.
+func (p *passage) whole() extent { return extent{0, len(p.text)} }

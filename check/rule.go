@@ -1,6 +1,11 @@
 package check
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+)
 
 // A Rule looks for one sort of fault. A model or an LLM can be one: see [Options.Rules].
 type Rule interface {
@@ -18,29 +23,17 @@ type Pass struct {
 	*Report
 
 	thresholds Thresholds
-	aliases    *gazetteer
 	head       *passage
-	pair       *pair
+	pair       *pair // nil if either text has no words
 }
 
 // Rules returns the built-in rules, in the order in which they run.
 func Rules() []Rule {
 	return []Rule{
-		rule{"empty", "finds a headline with no words", func(p *Pass) {
-			if len(p.head.tokens) == 0 {
-				p.addFaults([]fault{{kind: Empty, at: extent{0, len(p.Headline)}, message: noWords}})
-			}
-		}},
-		rule{"style", "finds habits of style", func(p *Pass) { p.addFaults(p.thresholds.faults(p.head)) }},
-		rule{"facts", "finds what the article does not support", func(p *Pass) {
-			if p.StyleOnly {
-				return
-			}
-			p.pair = newPair(p.head, newPassage(p.Story))
-			for _, faults := range [][]fault{p.pair.numbers(), p.pair.names(p.aliases), p.pair.quotes(), p.pair.negations(), p.pair.opposites(), p.pair.overclaims()} {
-				p.addFaults(faults)
-			}
-		}},
+		emptyRule,
+		numberRule, timeRule, orderRule, nameRule, quoteRule, speakerRule, courtRule,
+		noneRule, negationRule, oppositeRule, certaintyRule, hedgeRule,
+		lengthRule, preambleRule, markupRule, colonRule, hypeRule, languageRule, capitalsRule, articlesRule,
 	}
 }
 
@@ -56,4 +49,83 @@ func (r rule) Doc() string  { return r.doc }
 func (r rule) Run(_ context.Context, pass *Pass) error {
 	r.run(pass)
 	return nil
+}
+
+// articleRule returns a rule that reads the headline against its article.
+func articleRule(name, doc string, find func(*pair) []fault) rule {
+	return rule{name, doc, func(p *Pass) {
+		if p.pair != nil {
+			p.report(find(p.pair))
+		}
+	}}
+}
+
+// styleRule returns a rule that reads the headline alone, if it has words.
+func styleRule(name, doc string, find func(*passage, Thresholds) []fault) rule {
+	return rule{name, doc, func(p *Pass) {
+		if len(p.head.tokens) > 0 {
+			p.report(find(p.head, p.thresholds))
+		}
+	}}
+}
+
+var emptyRule = rule{"empty", "finds a headline with no words", func(p *Pass) {
+	if len(p.head.tokens) == 0 {
+		p.report([]fault{{verdict: contradicted, kind: Empty, at: extent{0, len(p.Headline)}, message: noWords}})
+	}
+}}
+
+// A fault is what a built-in rule found, before it is worded and placed.
+type fault struct {
+	verdict  verdict
+	kind     Kind
+	at       extent // in the headline
+	evidence extent // in the article
+	message  message
+	args     []any
+}
+
+// A verdict is how a fault stands with the article. It decides the finding's group.
+type verdict int
+
+const (
+	stylistic    verdict = iota // the article has no part in it
+	suspect                     // a doubt
+	lacking                     // a fact if the article is whole, and else a doubt
+	contradicted                // a fact at any length
+)
+
+// wholeArticle is the number of words below which a text may be only the
+// opening of the story, so that what it lacks proves nothing.
+const wholeArticle = 200
+
+// report turns faults into findings. A doubt about words that already have a fact or a doubt adds nothing, and is dropped.
+func (p *Pass) report(faults []fault) {
+	for _, f := range faults {
+		evidence := f.evidence.in(p.Article)
+		found := Finding{
+			Group: [...]Group{stylistic: Style, suspect: Doubt, lacking: Fact, contradicted: Fact}[f.verdict],
+			Kind:  f.kind, Span: f.at.in(p.Headline), Message: fmt.Sprintf(f.message.in(p.Language), f.args...),
+			Evidence: evidence.Text, EvidenceStart: evidence.Start, EvidenceEnd: evidence.End,
+		}
+		if f.verdict == lacking && len(p.pair.body.tokens) < wholeArticle {
+			found.Group = Doubt
+			found.Message += tooShortToTell.in(p.Language)
+		}
+		repeats := func(other Finding) bool {
+			return other.Group != Style && other.Span.Start == found.Span.Start && other.Span.End == found.Span.End
+		}
+		if found.Group != Doubt || !slices.ContainsFunc(p.Findings, repeats) {
+			p.Add(found)
+		}
+	}
+}
+
+// An extent is a part of a text, in bytes.
+type extent struct{ start, end int }
+
+// in returns the extent as a span of s.
+func (e extent) in(s string) Span {
+	start := utf8.RuneCountInString(s[:e.start])
+	return Span{Text: s[e.start:e.end], Start: start, End: start + utf8.RuneCountInString(s[e.start:e.end])}
 }

@@ -8,29 +8,35 @@ import (
 	"gattina/internal/italian"
 )
 
-// spelledOtherwise reports whether the article has name h of the headline in
+// isSpelledOtherwise reports whether the article has name h of the headline in
 // another form: derived, joined to a word or split in two, as an acronym or in full.
-func (p *pair) spelledOtherwise(h int) bool {
-	name := p.head.tokens[h]
-	joined := []string{p.head.at(h-1).Key + name.Key, name.Key + p.head.at(h+1).Key}
-	acronyms := p.head.acronymsOver(h)
+func (s nameSearch) isSpelledOtherwise(h int) bool {
+	name := s.head.tokens[h]
+	joined := []string{s.head.at(h-1).Key + name.Key, name.Key + s.head.at(h+1).Key}
+	acronyms := acronymsOver(s.head, h)
 	stump := firstPart(name.Text)
-	for i, t := range p.body.tokens {
+	for i, t := range s.body.tokens {
 		switch {
-		case stump != "" && t.Capitalised() && strings.HasPrefix(t.Key, stump):
+		case t.IsAny(joined...), isGlued(t, name):
 			return true
-		case t.Key == joined[0] || t.Key == joined[1], len(acronyms) > 0 && t.Capitalised() && acronyms[t.Key] && !t.Is(italian.Function), isGlued(t, name):
+		case t.Capitalised() && !t.Is(italian.Function) && (acronyms[t.Key] || stump != "" && strings.HasPrefix(t.Key, stump)):
 			return true
-		case t.Key == "" || t.Key[0] != name.Key[0]:
-		case italian.Derives(t.Key, name.Key) && (!t.Capitalised() || p.body.at(i-1).Is(italian.Article)), italian.Derives(name.Key, t.Key) && (!name.Capitalised() || p.head.at(h-1).Is(italian.Article)):
-			return true
-		case italian.Root(t.Key) == italian.Root(name.Key) && (!t.Capitalised() || !name.Capitalised() || p.head.at(h-1).Is(italian.Article) && p.body.at(i-1).Is(italian.Article)):
-			return true
-		case p.body.spells(i, name.Key):
+		case t.Key != "" && t.Key[0] == name.Key[0] && (s.isInflected(h, i) || spells(s.body, i, name.Key)):
 			return true
 		}
 	}
 	return false
+}
+
+// isInflected reports whether token h of the headline and token i of the article are a name and its adjective, or two forms of one adjective.
+func (s nameSearch) isInflected(h, i int) bool {
+	a, b := s.head.tokens[h], s.body.tokens[i]
+	aIsAdjective := !a.Capitalised() || s.head.at(h-1).Is(italian.Article) // pavese, il Pavese
+	bIsAdjective := !b.Capitalised() || s.body.at(i-1).Is(italian.Article)
+	if italian.Root(a.Key) == italian.Root(b.Key) {
+		return !a.Capitalised() || !b.Capitalised() || aIsAdjective && bIsAdjective
+	}
+	return bIsAdjective && italian.Derives(b.Key, a.Key) || aIsAdjective && italian.Derives(a.Key, b.Key)
 }
 
 // firstPart returns the key of the first part of a name such as ArcelorMittal or PalaExpo, or "".
@@ -50,25 +56,38 @@ func isGlued(t, name italian.Token) bool {
 	}
 	before, after, found := strings.Cut(t.Text, name.Text)
 	next, _ := utf8.DecodeRuneInString(after)
-	return found && (before != "" && after == "" || after != "" && !unicode.IsLower(next) || len(after) > 3 && len(name.Key) > 4 || len(after) > 1 && italian.IsFunctionWord(after))
+	switch {
+	case !found:
+		return false
+	case after == "":
+		return before != ""
+	}
+	// A short name starts many longer ones: Mari, Marino.
+	return !unicode.IsLower(next) || len(after) > 3 && len(name.Key) > 4 || len(after) > 1 && italian.IsFunctionWord(after)
 }
 
-// longestAcronym is in letters.
-const longestAcronym = 7
+// Acronyms, in letters.
+const (
+	shortAcronym   = 4 // most are no longer, and a word this short may be one: Anas, Cgil
+	longestAcronym = 7
+)
 
 // spells reports whether the words from token i on make up key, run together or by their initials.
-func (p *passage) spells(i int, key string) bool {
-	if rest, ok := strings.CutPrefix(key, p.tokens[i].Key); ok && rest != "" && (rest == p.at(i+1).Key || rest == p.at(i+1).Key+p.at(i+2).Key) {
+func spells(p *passage, i int, key string) bool {
+	first := p.tokens[i]
+	if rest, ok := strings.CutPrefix(key, first.Key); ok && rest != "" && (rest == p.at(i+1).Key || rest == p.at(i+1).Key+p.at(i+2).Key) {
 		return true
 	}
-	if len(key) > longestAcronym || !p.tokens[i].Capitalised() && len(key) < 3 || p.tokens[i].Is(italian.Function) && len(p.tokens[i].Key) > 1 {
+	if len(key) > longestAcronym || !first.Capitalised() && len(key) < 3 || first.Is(italian.Function) && len(first.Key) > 1 {
 		return false
 	}
 	for j := i; key != "" && j < i+2*longestAcronym; j++ {
-		switch t := p.at(j); {
-		case t.Key == "" || j > i && !t.Joined() && t.Gap != "." && t.Gap != "-" || len(key) == 1 && j == i+1 && !t.Capitalised():
+		t := p.at(j)
+		linked := j == i || t.Joined() || t.Gap == "." || t.Gap == "-"
+		switch {
+		case t.Key == "" || !linked || len(key) == 1 && j == i+1 && !t.Capitalised():
 			return false
-		case t.Key[0] == key[0] && (!t.Is(italian.Function) || len(t.Key) == 1 && t.Capitalised() || !strings.HasPrefix(p.at(j+1).Key, key[:1]) && len(key) > 1):
+		case t.Key[0] == key[0] && givesInitial(p, j, key):
 			key = key[1:]
 		case !t.Is(italian.Function):
 			return false
@@ -77,8 +96,14 @@ func (p *passage) spells(i int, key string) bool {
 	return key == ""
 }
 
+// givesInitial reports whether token j can give the first letter of the rest of an acronym. A function word does only at need: the "d" of FdI.
+func givesInitial(p *passage, j int, rest string) bool {
+	t := p.tokens[j]
+	return !t.Is(italian.Function) || len(t.Key) == 1 && t.Capitalised() || len(rest) > 1 && !strings.HasPrefix(p.at(j+1).Key, rest[:1])
+}
+
 // acronymsOver returns the acronyms of the capitalised phrases that hold token h.
-func (p *passage) acronymsOver(h int) map[string]bool {
+func acronymsOver(p *passage, h int) map[string]bool {
 	acronyms := map[string]bool{}
 	for first := max(0, h-longestAcronym); first <= h; first++ {
 		initials := ""
@@ -96,31 +121,47 @@ func (p *passage) acronymsOver(h int) map[string]bool {
 // maxNames bounds the names that are tried as a correction: a suggestion is not worth a long wait.
 const maxNames = 2000
 
+// A slip of the pen changes one letter in so many, and no more than maxSlips in all.
+const (
+	lettersPerSlip = 4
+	maxSlips       = 2
+)
+
 // nearMiss returns the first and last token of the article's name that is
 // most like the headline's from first to last, if a slip of the pen can explain the difference.
-func (p *pair) nearMiss(first, last int) (near [2]int, ok bool) {
-	name := []rune(p.head.tokens[last].Key)
-	fewest := min(len(name)/4, 2) + 1
+func (s nameSearch) nearMiss(first, last int) (near [2]int, ok bool) {
+	name := []rune(prefix(s.head.tokens[last].Key, longestName))
+	fewest := min(len(name)/lettersPerSlip, maxSlips) + 1
 	seen := map[string]bool{}
-	for i, t := range p.body.tokens {
-		if t.Capitalised() && !t.Is(italian.Function) && len(name) < longestName && max(len(t.Key)-len(name), len(name)-len(t.Key)) < fewest && !seen[t.Key] && len(seen) < maxNames {
-			seen[t.Key] = true
-			if d := edits(name, []rune(t.Key)); d < fewest {
-				near, fewest, ok = [2]int{i, i}, d, true
-			}
+	for i, t := range s.body.tokens {
+		longer := len(t.Key) - len(name)
+		if !t.Capitalised() || t.Is(italian.Function) || max(longer, -longer) >= fewest || seen[t.Key] {
+			continue
+		}
+		if seen[t.Key] = true; len(seen) > maxNames {
+			break
+		}
+		if d := edits(name, []rune(t.Key)); d < fewest {
+			near, fewest, ok = [2]int{i, i}, d, true
 		}
 	}
-	if ok && first < last && p.body.at(near[0]-1).Capitalised() && p.body.at(near[0]).Joined() {
+	if ok && first < last && s.body.at(near[0]-1).Capitalised() && s.body.at(near[0]).Joined() {
 		near[0]--
 	}
 	return near, ok
 }
 
+// distinctiveName is the least letters of a name that no ordinary word is likely to be one slip from.
+const distinctiveName = 7
+
 // misspellsName reports whether token h of the headline is one slip from a long word that the article capitalises in mid-sentence.
-func (p *pair) misspellsName(h int) bool {
-	near, ok := p.nearMiss(h, h)
-	t := p.body.at(near[1])
-	return ok && len(t.Key) > 6 && !p.body.opens(near[1]) && !italian.IsCommon(t.Key) && edits([]rune(t.Key), []rune(p.head.tokens[h].Key)) == 1
+func (s nameSearch) misspellsName(h int) bool {
+	near, ok := s.nearMiss(h, h)
+	if !ok || !s.body.isRaised(near[1]) {
+		return false
+	}
+	key := s.body.tokens[near[1]].Key
+	return len(key) >= distinctiveName && !italian.IsCommon(key) && edits([]rune(key), []rune(s.head.tokens[h].Key)) == 1
 }
 
 // edits counts the letters to add, drop, change or swap to turn a into b.

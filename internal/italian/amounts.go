@@ -9,16 +9,17 @@ import (
 
 // An Amount is a number as a text states it.
 type Amount struct {
-	Value float64 // in the unit that the text uses
-	Step  float64 // the place of its last digit that is not a trailing zero: 100,000 for "1,5 milioni"
-	Unit  Unit    // empty for a plain count
-	Size  float64 // the size of the text's unit in its dimension: 1000 for km; else 1
-	Noun  string  // the [Root] of what is counted, if a noun follows
-	Form  Form
-	Bound Bound
-	Sign  int     // +1 or -1, if one is written
-	Other float64 // the second figure of a Pair or Ratio, the minutes of a Clock
-	Weak  bool    // the word may mean no number at all: una, prima, sei
+	Value   float64 // in the unit that the text uses
+	Step    float64 // the place of its last digit that is not a trailing zero: 100,000 for "1,5 milioni"
+	Unit    Unit    // empty for a plain count
+	Size    float64 // the size of the text's unit in its dimension: 1000 for km; else 1
+	Noun    string  // the key of what is counted, if a noun follows
+	Form    Form
+	Bound   Bound
+	Sign    int     // +1 or -1, if one is written
+	Other   float64 // the second figure of a Pair or Ratio, the minutes of a Clock, the month of a Date
+	Weak    bool    // the word may mean no number at all: una, prima, sei
+	HalfDay bool    // a Clock that may be before or after noon: alle nove
 
 	First, Last int // its tokens, without the unit
 	Start, End  int // its bytes, with a percent sign
@@ -26,20 +27,53 @@ type Amount struct {
 }
 
 // Base returns the value in the base unit of its dimension, so that 2 km equal 2,000 m.
-func (a Amount) Base() float64 { return a.Value * a.Size }
+func (a *Amount) Base() float64 { return a.Value * a.Size }
 
 // A Form is a way to use a number.
 type Form uint8
 
 // The forms of an [Amount].
 const (
-	Cardinal Form = iota
-	Ordinal       // terzo, 3°, XXI
-	Date          // a year, or the day of the month that Noun names
-	Clock         // 20:30
-	Pair          // 2-1: a score, or a range
-	Ratio         // uno su tre, due terzi: Value is the percentage, Other the denominator
+	Cardinal     Form = iota
+	Ordinal           // terzo, 3°, XXI
+	Date              // a day of the month; Other is 0 if the month is not given
+	Clock             // 20:30, alle nove
+	Pair              // 2-1: a score, or a range
+	Ratio             // uno su tre, due terzi: Value is the percentage, Other the denominator
+	CalendarYear      // 2024
+	Period            // il Trecento, gli anni Ottanta: Value is the first year, Step the length
 )
+
+// A Dimension is what an amount measures. Only amounts of one dimension can be compared.
+// The units of length, mass and the like each make one more.
+type Dimension string
+
+// The dimensions that are not a [Unit].
+const (
+	Count     Dimension = "count"
+	Money     Dimension = "money"
+	Rank      Dimension = "rank"
+	Score     Dimension = "score"
+	DayOfYear Dimension = "date"
+	TimeOfDay Dimension = "clock"
+	Years     Dimension = "year"
+)
+
+// Dimension returns what the amount measures.
+func (a *Amount) Dimension() Dimension {
+	switch {
+	case a.Unit.IsMoney():
+		return Money
+	case a.Unit != "":
+		return Dimension(a.Unit)
+	}
+	return [...]Dimension{
+		Cardinal: Count, Ordinal: Rank, Date: DayOfYear, Clock: TimeOfDay, Pair: Score, CalendarYear: Years, Period: Years,
+	}[a.Form]
+}
+
+// IsBare reports whether nothing says what the amount measures, as in "Rossi, 54, ha detto".
+func (a *Amount) IsBare() bool { return a.Form == Cardinal && a.Unit == "" && a.Noun == "" }
 
 // A Bound says how an amount relates to the true figure.
 type Bound uint8
@@ -62,8 +96,11 @@ func Amounts(s string, tokens []Token) []Amount {
 		if !ok || len(amounts) > 0 && tokens[i].Start < amounts[len(amounts)-1].End { // a unit that reads as a number
 			continue
 		}
-		r.combine(&a)
-		r.measure(&a)
+		if !r.clock(&a) && !r.period(&a) {
+			r.combine(&a)
+			r.measure(&a)
+		}
+		a.Start, a.End = tokens[a.First].Start, max(a.End, tokens[a.Last].End())
 		r.qualify(&a)
 		a.UnitEnd = max(a.UnitEnd, a.End)
 		amounts = append(amounts, a)
@@ -122,6 +159,12 @@ func roundness(v float64) float64 {
 	return step
 }
 
+// placings are the verbs that give a place in a race.
+var placings = []string{"arriva", "arrivato", "arrivata", "giunto", "giunta", "chiude", "chiuso", "classifica", "classificato", "classificata", "piazza", "piazzato", "piazzata"}
+
+// elides reports whether an apostrophe joins a token to the word before it.
+func elides(t Token) bool { return t.Joined() && strings.ContainsAny(t.Gap, Apostrophes) }
+
 func (r reader) spelled(i int) (Amount, bool) {
 	t, next := r.at(i), r.at(i+1)
 	a, ok := irregulars()[t.Key]
@@ -130,7 +173,7 @@ func (r reader) spelled(i int) (Amount, bool) {
 			a, ok = derived(t.Key)
 		}
 	}
-	if !ok && next.Joined() && strings.ContainsAny(next.Gap, Apostrophes) || strings.HasSuffix(t.Key, "tun") { // vent'anni, ventun anni
+	if !ok && elides(next) || strings.HasSuffix(t.Key, "tun") { // vent'anni, ventun anni
 		_, clipped := numerals()
 		a = Amount{Value: clipped[t.Key]}
 		ok = a.Value > 6
@@ -141,11 +184,13 @@ func (r reader) spelled(i int) (Amount, bool) {
 	}
 	switch t.Key {
 	case "sei": // or "you are", unless a plural follows
-		a.Weak = !isUnit(r.word(i+1)) && (next.Is(Function) || !strings.HasSuffix(r.word(i+1), "i") && !strings.HasSuffix(r.word(i+1), "e"))
+		a.Weak = !isUnit(r.word(i+1)) && (next.Is(Function) || !looksPlural(next))
 	case "venti": // or "winds"
 		a.Weak = next.Is(Function) || r.word(i+1) == "" || next.Key == "forti" || r.at(i-1).Key == "forti"
 	case "trentina": // or "of Trento"
 		a.Weak = !r.at(i - 1).Is(Function)
+	case "primo", "prima", "secondo", "seconda": // or "before" and "according to", unless they give a placing
+		a.Weak = !r.at(i-1).IsAny(placings...) || next.Joined() && !next.IsAny("a", "al", "alla", "ai", "alle", "in", "nel", "nella", "dietro")
 	case "zero":
 		a.Weak = true
 	case "decine", "centinaia", "migliaia": // decine di migliaia
@@ -169,9 +214,9 @@ func (r reader) digits(i int) (Amount, bool) {
 		gap := r.at(a.Last + 1).Gap
 		group, rest := splitDigits(r.at(a.Last + 1).Key)
 		switch {
-		case grouped && len(group) == 3 && len(whole) < 18 && groupsThousands(gap, group):
+		case grouped && len(group) == 3 && len(whole) < maxDigits && groupsThousands(gap, group):
 			whole += group
-		case len(group) == 2 && len(whole) <= 2 && (gap == ":" || (gap == "." || gap == ",") && r.tellsTime(i)):
+		case len(group) == 2 && len(whole) <= 2 && r.partsHours(i, gap):
 			a.Form, decimals = Clock, group
 		case gap == "," || gap == ".":
 			decimals = group
@@ -187,13 +232,17 @@ func groupsThousands(gap, group string) bool {
 	return slices.Contains([]string{".", "'", "’", "\u00a0", "\u202f", "\u2009"}, gap) || gap == " " && group[2] == '0' || gap == "," && group == "000"
 }
 
-func (r reader) tellsTime(i int) bool {
-	return slices.Contains([]string{"ore", "alle", "dalle", "le", "delle"}, r.at(i-1).Key)
+// partsHours reports whether gap stands between the hours at token i and their minutes.
+func (r reader) partsHours(i int, gap string) bool {
+	return gap == ":" || (gap == "." || gap == ",") && r.at(i-1).IsAny("ore", "alle", "dalle", "le", "delle")
 }
 
+// maxDigits is the length past which digits are a code, not a quantity.
+const maxDigits = 18
+
 func (r reader) figure(a Amount, whole, decimals, suffix string) (Amount, bool) {
-	if len(whole)+len(decimals) > 18 {
-		return a, false // a code, not a quantity
+	if len(whole)+len(decimals) > maxDigits {
+		return a, false
 	}
 	a.Value, _ = strconv.ParseFloat(whole+"."+decimals, 64)
 	switch {
@@ -222,7 +271,7 @@ func (r reader) figure(a Amount, whole, decimals, suffix string) (Amount, bool) 
 		a.Unit, a.Size = unit.Unit, unit.Size
 	case slices.Contains([]string{"º", "ª", "o", "a", "mo", "ma"}, suffix):
 		a.Form = Ordinal
-	case suffix != "":
+	case suffix != "" && !IsFunctionWord(suffix) || len(suffix) == 1: // a lost space leaves a figure whole
 		a.Weak = true // 5G, 3D
 	}
 	return a, true

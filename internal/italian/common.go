@@ -52,6 +52,14 @@ func LooksInflected(key string) bool {
 	return hasSuffix(Root(key), 2, "at", "it", "ut", "ic", "os", "iv", "ant", "ent", "tor", "anz", "enz", "ur", "ar", "lus", "post", "fus", "iss", "ess")
 }
 
+// LooksConjugated reports whether a word ends as the third person of a verb does: tornano, resteranno, riaprirà.
+func LooksConjugated(t Token) bool {
+	return !t.Capitalised() && hasSuffix(t.Lower, 2, "ano", "ono", "anno", "rà", "ò")
+}
+
+// IsDerivedNoun tells "convocazione", which asserts nothing, from the verb that shares its stem.
+func IsDerivedNoun(key string) bool { return hasSuffix(Root(key), 0, "zion", "ment") }
+
 // hasSuffix reports whether s ends in one of the suffixes, after a stem of at least that many bytes.
 func hasSuffix(s string, stem int, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return len(s) >= stem+len(suffix) && strings.HasSuffix(s, suffix) })

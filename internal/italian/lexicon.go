@@ -24,6 +24,9 @@ const (
 	Month                        // gennaio
 	Hype                         // clamoroso
 	Foreign                      // a frequent word of a neighbouring language, and not of Italian
+	Refutation                   // calls a claim false: bufala, fotomontaggio
+	Saying                       // a verb that gives a quote its speaker: ha detto, spiega
+	Office                       // a title that comes before a surname: sindaco, avvocato
 )
 
 //go:embed data/words.txt
@@ -34,6 +37,7 @@ var lexicon = sync.OnceValue(func() map[string]Class {
 		"function": Function, "article": Article | Function, "auxiliary": Auxiliary | Function,
 		"negator": Negator | Function, "denial": Denial, "hedge": Hedge, "connective": Connective | Function,
 		"tentative": Tentative, "certain": Certain, "month": Month, "hype": Hype, "foreign": Foreign,
+		"refutation": Refutation, "saying": Saying, "office": Office,
 	}
 	classes := map[string]Class{}
 	for section, line := range Lines(wordsFile) {

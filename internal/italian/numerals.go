@@ -130,6 +130,9 @@ var irregulars = sync.OnceValue(func() map[string]Amount {
 	add("migliaia", Amount{Value: 1000, Bound: Several})
 	add("milioni", Amount{Value: 1e6, Bound: Several})
 	add("miliardi", Amount{Value: 1e9, Bound: Several})
+	for i, hundreds := range strings.Fields("due tre quattro cinque sei sette otto nove") {
+		add(hundreds+"centesc~", Amount{Value: float64(1200 + 100*i), Step: 100, Form: Period})
+	}
 	for line, years := range map[string]float64{
 		"trimestre trimestrale": 0.25, "semestre semestrale": 0.5, "biennio biennale": 2, "triennio triennale": 3, "quadriennio quadriennale": 4,
 		"quinquennio quinquennale lustro": 5, "decennale": 10, "centenari~ centenario centenaria": 100, "bicentenario": 200,
@@ -138,6 +141,12 @@ var irregulars = sync.OnceValue(func() map[string]Amount {
 	}
 	return words
 })
+
+// IsRoman reports whether a word is a Roman numeral.
+func IsRoman(word string) bool {
+	_, ok := roman(word)
+	return ok
+}
 
 // roman reads a Roman numeral as centuries, popes and editions have them: below 90.
 func roman(word string) (float64, bool) {

@@ -30,3 +30,34 @@ var sides = sync.OnceValue(func() map[string][]Side {
 	}
 	return sides
 })
+
+// Trend returns +1 for a word of rising, -1 for one of falling, and else 0. They make the first line of the list.
+func Trend(key string) int {
+	for _, side := range Sides(key) {
+		if side <= 1 {
+			return 1 - 2*int(side)
+		}
+	}
+	return 0
+}
+
+// IsPrivative reports whether two keys differ by a prefix that negates an adjective: legale, illegale.
+func IsPrivative(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(a) < 5 || b[0] != 'i' && b[0] != 'd' {
+		return false
+	}
+	plain := Root(a)
+	switch prefix, ok := strings.CutSuffix(Root(b), plain); {
+	case !ok || len(plain) < 4:
+		return false
+	case prefix == "dis":
+		return !strings.HasPrefix(plain, "po") // disposto
+	case prefix == "in" || prefix == "im" || prefix == "il" || prefix == "ir":
+		// In a participle, in- is more often a preposition: formato, informato.
+		return hasSuffix(plain, 0, "bil", "al", "ar", "ent", "ac", "im", "ic", "ust", "ur", "ert", "til", "one")
+	}
+	return false
+}

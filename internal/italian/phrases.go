@@ -2,7 +2,6 @@ package italian
 
 import (
 	_ "embed"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,12 +20,17 @@ const (
 
 // IsMoney reports whether the unit is a currency.
 func (u Unit) IsMoney() bool {
-	return slices.Contains([]Unit{"euro", "dollar", "pound", "lira", "franc", "yen", "yuan", "rouble"}, u)
+	switch u {
+	case "euro", "dollar", "pound", "lira", "franc", "yen", "yuan", "rouble":
+		return true
+	}
+	return false
 }
 
-// The Size of an amount in days and in years. Time counts seconds.
+// The Size of an amount in hours, days and years. Time counts seconds.
 const (
-	Day  = 86400
+	Hour = 3600
+	Day  = 24 * Hour
 	Year = 365.25 * Day
 )
 
@@ -47,9 +51,10 @@ var units = sync.OnceValue(func() map[string]Amount {
 
 func isUnit(key string) bool { return units()[key].Unit != "" }
 
-var months = [...]string{"gennaio", "febbraio", "marzo", "aprile", "maggio", "giugno", "luglio", "agosto", "settembre", "ottobre", "novembre", "dicembre"}
-
-var symbols = map[string]Unit{"%": Percent, "€": "euro", "$": "dollar", "£": "pound"}
+var symbols = [...]struct {
+	sign string
+	unit Unit
+}{{"%", Percent}, {"€", "euro"}, {"$", "dollar"}, {"£", "pound"}}
 
 // combine joins a number with the one after it, where the two state one amount.
 func (r reader) combine(a *Amount) {
@@ -67,21 +72,19 @@ func (r reader) combine(a *Amount) {
 		return
 	}
 	b, ok := r.number(at)
+	scale := scales[r.at(a.Last).Key]
 	switch {
 	case !ok || b.Form != Cardinal:
 		return
 	case link == "e" && a.Value >= 1e3 && b.Value == 0.5: // un milione e mezzo
-		scale := scales[r.at(a.Last).Key]
 		a.Value, a.Step = a.Value+scale/2, max(scale/10, 1)
-	case link == "e" && scales[r.at(a.Last).Key] > b.Value && b.Value >= scales[r.at(a.Last).Key]/1e3 && !b.Weak && !isYear(b): // 2 milioni e 300mila
+	case link == "e" && isRemainder(b, scale): // 2 milioni e 300mila
 		a.Value, a.Step = a.Value+b.Value, b.Step
-	case (link == "su" || link == "ogni") && a.Value < b.Value && b.Value <= 10 && !b.Weak:
+	case (link == "su" || link == "ogni") && isSmallRatio(*a, b):
 		a.setRatio(b.Value)
-	case r.at(at).Gap == "/" && r.at(at+1).Gap == "/" && a.Value <= 31 && b.Value >= 1 && b.Value <= 12: // 04/05/2021
-		a.Form, a.Noun = Date, months[int(b.Value)-1]
-	case link == "-" && isYear(*a) && b.Value < 100: // 2023/24
-		return
-	case (link == "-" || link == "a" && r.isScore(*a, b)) && a.Value < 200 && b.Value < 200 && b.Unit == "" && r.at(at).Gap != "/" && !r.measured(b):
+	case r.isNumericDate(*a, b):
+		a.Form, a.Other = Date, b.Value
+	case (link == "-" || link == "a") && r.isScore(*a, b):
 		a.Form, a.Other, a.Weak = Pair, b.Value, false
 	default:
 		return
@@ -89,9 +92,24 @@ func (r reader) combine(a *Amount) {
 	a.Last = b.Last
 }
 
-// isScore tells "vince 2 a 1" from "da 2 a 5" and from "uno a uno".
+// isRemainder reports whether b fills the three places below a scale such as a million.
+func isRemainder(b Amount, scale float64) bool {
+	return scale/1e3 <= b.Value && b.Value < scale && !b.Weak && !isYear(b)
+}
+
+// isSmallRatio tells "uno su tre" from "30 su 120", whose figures are both counts.
+func isSmallRatio(a, b Amount) bool { return a.Value < b.Value && b.Value <= 10 && !b.Weak }
+
+// highestScore is above what any team scores in a match, at basketball too.
+const highestScore = 200
+
+// isScore tells "2-1" and "vince 2 a 1" from "da 2 a 5", "uno a uno", "6/9" and "2-3 anni".
 func (r reader) isScore(a, b Amount) bool {
-	return !strings.HasPrefix(r.at(a.First-1).Key, "da") && !a.Weak && a.Step >= 1 && b.Step >= 1
+	if max(a.Value, b.Value) >= highestScore || b.Unit != "" || r.at(b.First).Gap == "/" || r.measured(b) {
+		return false
+	}
+	dashed, whole := b.First == a.Last+1, a.Step >= 1 && b.Step >= 1
+	return dashed || whole && !a.Weak && !strings.HasPrefix(r.at(a.First-1).Key, "da")
 }
 
 // measured reports whether a unit, a month or a percent sign follows a.
@@ -108,16 +126,18 @@ func (r reader) fraction(a *Amount) {
 	next := r.word(a.Last + 1)
 	if part := irregulars()[next]; part.Form == Ordinal && part.Value > max(a.Value, 2) {
 		after := r.at(a.Last + 2)
-		if a.Value > 1 && strings.HasSuffix(next, "i") || strings.HasSuffix(next, "o") && (!after.Joined() || after.Is(Function)) {
+		plural, standsAlone := a.Value > 1 && strings.HasSuffix(next, "i"), !after.Joined() || after.Is(Function)
+		if plural || strings.HasSuffix(next, "o") && standsAlone {
 			a.setRatio(part.Value)
 			a.Last++
+			r.partOfUnit(a)
 		}
 		return
 	}
 	for at := a.Last + 2; at <= a.Last+3 && r.word(at-1) != "" && !r.at(at-1).Is(Function); at++ {
 		if link := r.word(at); link == "su" || link == "ogni" {
-			if b, ok := r.number(at + 1); ok && b.Form == Cardinal && !b.Weak && a.Value < b.Value && b.Value <= 100 && !r.measured(b) {
-				a.Noun = Root(next)
+			if b, ok := r.number(at + 1); ok && r.isWhole(b, *a) {
+				a.Noun = next
 				a.setRatio(b.Value)
 				a.Last = b.Last
 			}
@@ -126,84 +146,130 @@ func (r reader) fraction(a *Amount) {
 	}
 }
 
+// isWhole reports whether b is the whole of which a is a share.
+func (r reader) isWhole(b, a Amount) bool {
+	return b.Form == Cardinal && !b.Weak && a.Value < b.Value && b.Value <= 100 && !r.measured(b)
+}
+
+// partOfUnit turns the ratio in "un quarto d'ora" or "tre quarti di milione" into a plain amount.
+func (r reader) partOfUnit(a *Amount) {
+	if !r.at(a.Last+1).IsAny("di", "d") {
+		return
+	}
+	share, whole := a.Value/100, r.word(a.Last+2)
+	if unit := units()[whole]; unit.Unit != "" {
+		*a = Amount{Value: share, Step: share, Unit: unit.Unit, Size: unit.Size, First: a.First, Last: a.Last + 2}
+	} else if scale := scales[whole]; scale > 0 {
+		*a = Amount{Value: share * scale, Step: scale / 10, Size: 1, Bound: About, First: a.First, Last: a.Last + 2}
+	}
+}
+
 func (a *Amount) setRatio(of float64) {
 	a.Value, a.Other, a.Form, a.Unit, a.Weak = 100*a.Value/of, of, Ratio, Percent, false
 }
 
-func isYear(a Amount) bool {
-	return a.First == a.Last && a.Form == Cardinal && a.Unit == "" && a.Value >= 1000 && a.Value <= 2100 && a.Value == math.Floor(a.Value)
-}
-
 // measure finds the unit or the noun of an amount.
 func (r reader) measure(a *Amount) {
-	first, last := r.at(a.First), r.at(a.Last)
-	a.Start, a.End = first.Start, last.End()
-	after := strings.TrimLeft(r.text[a.End:min(a.End+8, len(r.text))], " \u00a0\u202f")
-	for _, symbol := range [...]string{"%", "€", "$", "£"} {
-		if strings.HasPrefix(after, symbol) {
-			a.Unit = symbols[symbol]
-			a.End += strings.Index(r.text[a.End:], symbol) + len(symbol)
-		} else if symbol != "%" && a.Unit == "" && strings.HasSuffix(strings.TrimSuffix(first.Gap, " "), symbol) && !r.at(a.First-1).Numeric() {
-			a.Unit = symbols[symbol]
-		}
-	}
+	a.End = r.at(a.Last).End()
 	at := a.Last + 1
 	next := r.at(at)
-	if strings.HasPrefix(after, "°") {
-		if a.Form = Ordinal; next.Key == "c" || strings.TrimSpace(next.Gap) != "°" || next.Is(Function) {
-			a.Form, a.Unit = Cardinal, Degree
-		}
+	if r.symbol(a) == "°" {
 		next.Gap = strings.TrimPrefix(next.Gap, "°")
 	}
-	if a.Unit != "" || a.Form == Date || !next.Joined() {
-		r.date(a)
+	if a.Unit != "" || a.Form == Date || r.date(a, next) || !next.Joined() {
 		return
 	}
-	if (next.Key == "di" || next.Key == "d") && (!last.Numeric() && a.Value >= 10 || a.Value >= 1e6 || last.Key == "paio") { // milioni di euro
+	if next.IsAny("di", "d") && r.takesOf(*a) {
 		at++
 		next = r.at(at)
 	}
-	switch unit := units()[next.Key]; {
-	case next.Key == "per" && r.word(at+1) == "cento", next.Key == "punti" && r.word(at+1) == "percentuali":
-		a.Unit, a.Weak = Percent, false
-		a.Last, a.End = at+1, r.at(at+1).End()
-	case next.Key == "anniversario" || next.Key == "compleanno" || next.Key == "candeline":
+	switch unit, words := units()[next.Key], next.Key+" "+r.word(at+1); {
+	case words == "per cento", words == "punti percentuali", words == "punto percentuale", words == "punti base":
+		a.Unit, a.Weak, a.Last, a.End = Percent, false, at+1, r.at(at+1).End()
+		if words == "punti base" {
+			a.Size = 0.01
+		}
+	case next.IsAny("anniversario", "compleanno", "candeline"):
 		a.Form, a.Unit, a.Size = Cardinal, Time, Year
-	case next.Is(Month) && a.Value <= 31:
-		a.Form, a.Noun, a.UnitEnd = Date, next.Key, next.End()
 	case unit.Unit != "" && a.Form == Cardinal:
 		a.Unit, a.Size, a.UnitEnd = unit.Unit, unit.Size, next.End()
-		a.Weak = a.Weak && a.Value != 0.5
-		if strings.ContainsAny(next.Gap, Apostrophes) && at == a.Last+1 { // vent'anni
+		a.Weak = a.Weak && a.Value != 0.5 || r.word(at+1) == "su" // 24 ore su 24
+		if elides(next) && at == a.Last+1 {                       // vent'anni
 			a.End = next.End()
 		}
 		r.remainder(a, at)
-	case !next.Is(Function) && !next.Numeric() && next.Key != "":
-		a.Noun = Root(next.Key)
-		fallthrough
-	default:
-		r.date(a)
+	case r.isNoun(*a, at):
+		a.Noun = next.Key
 	}
 }
 
-// remainder reads what follows the unit at token i in "un anno e mezzo".
+// symbol reads a sign such as % or € on either side of an amount, and returns the one after it.
+func (r reader) symbol(a *Amount) string {
+	next, before := r.at(a.Last+1), strings.TrimSuffix(r.at(a.First).Gap, " ")
+	after := strings.TrimLeft(r.text[a.End:min(a.End+8, len(r.text))], " \u00a0\u202f")
+	if strings.HasPrefix(after, "°") {
+		first := a.Value == 1 && monthOf(next) > 0
+		if a.Form = Ordinal; !first && (next.Key == "c" || strings.TrimSpace(next.Gap) != "°" || next.Is(Function)) {
+			a.Form, a.Unit = Cardinal, Degree
+		}
+		return "°"
+	}
+	for _, s := range symbols {
+		if strings.HasPrefix(after, s.sign) {
+			a.Unit = s.unit
+			a.End += strings.Index(r.text[a.End:], s.sign) + len(s.sign)
+			return s.sign
+		}
+		if s.unit != Percent && a.Unit == "" && strings.HasSuffix(before, s.sign) && !r.at(a.First-1).Numeric() {
+			a.Unit = s.unit
+		}
+	}
+	return ""
+}
+
+// takesOf reports whether "di" stands between an amount and what it counts: milioni di euro, una decina di case.
+func (r reader) takesOf(a Amount) bool {
+	last := r.at(a.Last)
+	return scales[last.Key] > 0 || a.Bound != Exact || last.Key == "paio"
+}
+
+// isNoun reports whether token i can be what an amount counts.
+func (r reader) isNoun(a Amount, i int) bool {
+	t := r.at(i)
+	switch {
+	case t.Key == "" || t.Is(Function) || t.Numeric():
+		return false
+	case a.Form == Ordinal || a.Value <= 1 || a.Weak:
+		return true
+	case i == a.Last+1 && scales[r.at(a.Last).Key] >= 1e6: // 12 milioni investiti
+		return false
+	}
+	return looksPlural(t)
+}
+
+// looksPlural reports whether a word can be a plural noun. Loan words and those with a final accent never change.
+func looksPlural(t Token) bool {
+	return !strings.HasSuffix(t.Lower, "a") && !strings.HasSuffix(t.Lower, "o") ||
+		t.IsAny("auto", "moto", "foto", "video", "radio", "cinema", "paia", "uova", "dita", "braccia", "ossa", "mura", "ultra", "kilo")
+}
+
+// remainder reads what follows the unit at token i in "un anno e mezzo" and "due anni e sei mesi".
 func (r reader) remainder(a *Amount, i int) {
-	if r.word(i+1) == "e" && irregulars()[r.word(i+2)].Value == 0.5 {
-		a.Value, a.Step, a.Weak = a.Value+0.5, 0.5, false
-		a.Last, a.End = i+2, r.at(i+2).End()
-	}
-}
-
-// date marks a year. Four bare digits are one, unless they count a plural noun.
-func (r reader) date(a *Amount) {
-	first, before := r.at(a.First), r.at(a.First-1)
-	if !isYear(*a) || len(first.Key) != 4 {
+	if r.word(i+1) != "e" {
 		return
 	}
-	dated := before.Is(Month) || slices.Contains([]string{"nel", "del", "dal", "al", "il", "sul", "anno"}, before.Key)
-	if dated || a.Value > 1900 && (a.Value != 2000 || a.Noun == "") {
-		a.Form, a.Noun, a.Step = Date, "", 1
+	rest, ok := r.number(i + 2)
+	switch unit := units()[r.word(rest.Last+1)]; {
+	case !ok:
+		return
+	case rest.Value == 0.5:
+		a.Value, a.Step, a.Last = a.Value+0.5, 0.5, rest.Last
+	case a.Unit == Time && unit.Unit == Time && rest.Value*unit.Size < a.Size:
+		a.Value, a.Step, a.Last = a.Value+rest.Value*unit.Size/a.Size, unit.Size/a.Size, rest.Last+1
+	default:
+		return
 	}
+	a.Weak, a.End = false, r.at(a.Last).End()
 }
 
 var bounds = map[string]Bound{
@@ -220,7 +286,7 @@ func (r reader) qualify(a *Amount) {
 			a.Sign = 1
 		}
 	}
-	if a.Bound != Exact {
+	if a.Bound != Exact || a.Form == Clock {
 		return
 	}
 	i := a.First - 1
@@ -236,18 +302,32 @@ func (r reader) qualify(a *Amount) {
 // shareUnits gives the first figure of "tra 2 e 3 milioni di euro" the scale and unit of the second.
 func shareUnits(tokens []Token, amounts []Amount) {
 	for i := len(amounts) - 2; i >= 0; i-- {
-		a, b := &amounts[i], amounts[i+1]
-		link := At(tokens, a.Last+1)
-		ranged := b.First == a.Last+1 && slices.Contains([]string{"-", "–", "/"}, link.Gap) ||
-			b.First-a.Last <= 3 && b.First > a.Last+1 && link.Joined() && At(tokens, b.First-1).Is(Function) &&
-				slices.Contains([]string{"e", "a", "o", "ai", "al", "agli", "alle", "all"}, link.Key)
-		if !ranged || a.Weak || b.Weak || a.Form != Cardinal || a.Unit != "" || b.Form != Cardinal && (b.Form != Date || b.Noun == "") {
+		a, b := &amounts[i], &amounts[i+1]
+		if a.Weak || b.Weak || !isRange(tokens, a, b) {
 			continue
 		}
-		a.Unit, a.Size, a.Noun, a.Form = b.Unit, b.Size, b.Noun, b.Form
+		if b.Form == Date && (a.IsBare() || a.Form == Date && a.Other == 0) {
+			a.Form, a.Other = Date, b.Other
+		}
+		if !a.IsBare() || b.Form != Cardinal {
+			continue
+		}
+		a.Unit, a.Size, a.Noun = b.Unit, b.Size, b.Noun
 		_, glued := splitDigits(tokens[b.Last].Key)
 		if scale := scales[glued]; scale > 0 && a.Value < 1000 {
 			a.Value, a.Step = a.Value*scale, a.Step*scale
 		}
 	}
+}
+
+// isRange reports whether only a dash, or words such as "e", "ai" and "e domenica", stand between two amounts.
+func isRange(tokens []Token, a, b *Amount) bool {
+	link, last := At(tokens, a.Last+1), At(tokens, b.First-1)
+	switch between := b.First - a.Last - 1; {
+	case between == 0:
+		return slices.Contains([]string{"-", "–", "/"}, link.Gap)
+	case between > 2 || !link.Joined():
+		return false
+	}
+	return link.IsAny("e", "ed", "a", "o", "ai", "al", "agli", "alle", "all") && (last.Is(Function) || isWeekday(last))
 }

@@ -3,34 +3,32 @@
 package italian
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
-	"gattina/internal/text"
+	"gattina/internal/lexical"
 )
 
-// A Token is a word of a text.
+// A Token is a word of a text, with what the word lists say of it.
 type Token struct {
-	Text  string // as written
+	lexical.Token
 	Key   string // see [Key]
-	Gap   string // what stands between the previous word and this one
-	Start int    // in bytes
 	Class Class
 }
-
-// End returns the offset of the byte after the word.
-func (t Token) End() int { return t.Start + len(t.Text) }
 
 // Is reports whether the word is in any of the classes.
 func (t Token) Is(c Class) bool { return t.Class&c != 0 }
 
+// IsAny reports whether the word's key is one of keys.
+func (t Token) IsAny(keys ...string) bool { return slices.Contains(keys, t.Key) }
+
 // Capitalised reports whether the word starts with a capital.
 func (t Token) Capitalised() bool {
-	r, _ := utf8.DecodeRuneInString(t.Text)
-	return unicode.IsUpper(r)
+	return t.Shape == lexical.Capitalised || t.Shape == lexical.UpperCase
 }
 
 // AllCapitals reports whether the word has capitals and no small letters.
@@ -51,13 +49,11 @@ const Apostrophes = "'’‘ʼ`´"
 
 // Tokens returns the words of a prepared text.
 func Tokens(s string) []Token {
-	classes := lexicon()
-	tokens := make([]Token, 0, len(s)/5+1)
-	last := 0
-	for start, end := range text.Spans(s) {
-		key := Key(s[start:end])
-		tokens = append(tokens, Token{s[start:end], key, s[last:start], start, classes[key]})
-		last = end
+	classes, words := lexicon(), lexical.Tokens(s)
+	tokens := make([]Token, len(words))
+	for i, word := range words {
+		key := unaccented(word.Lower)
+		tokens[i] = Token{word, key, classes[key]}
 	}
 	return tokens
 }
@@ -65,15 +61,16 @@ func Tokens(s string) []Token {
 // At returns tokens[i], or an empty token past either end.
 func At(tokens []Token, i int) Token {
 	if i < 0 || i >= len(tokens) {
-		return Token{Gap: "\n"}
+		return Token{Token: lexical.Token{Gap: "\n"}}
 	}
 	return tokens[i]
 }
 
 // Key returns a word in lower case and without accents, which outlets write
 // as they please: perché, perchè, perche'; Erdoğan, Erdogan. Only è keeps its own.
-func Key(word string) string {
-	word = strings.ToLower(word)
+func Key(word string) string { return unaccented(strings.ToLower(word)) }
+
+func unaccented(word string) string {
 	if word == "è" || !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return word
 	}

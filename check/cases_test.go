@@ -1,0 +1,49 @@
+package check_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"gattina/check"
+)
+
+func testFile(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile("testdata/" + name)
+	require.NoError(t, err)
+	return string(content)
+}
+
+// alarms returns the messages of a report's facts and doubts.
+func alarms(r check.Report) (messages []string) {
+	for _, f := range append(r.In(check.Fact), r.In(check.Doubt)...) {
+		messages = append(messages, f.Message)
+	}
+	return messages
+}
+
+func TestCasesHoldShortAndPadded(t *testing.T) {
+	padding := testFile(t, "filler.txt")
+	for line := range strings.Lines(testFile(t, "cases.txt")) {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		fields := strings.Split(line, "\t")
+		want, headline, article := fields[0], fields[1], fields[2]
+		for length, article := range map[string]string{"short": article, "padded": article + " " + padding} {
+			report := run(t, check.Options{}, headline, article)
+			holds := map[string]bool{"fact": report.Has(check.Fact), "flagged": alarms(report) != nil, "clean": alarms(report) == nil}
+			assert.True(t, holds[want], "%s, %s: want %s, got %q", headline, length, want, alarms(report))
+		}
+	}
+}
+
+func TestCondensedHeadlinesAreClean(t *testing.T) {
+	for _, headline := range []string{"Bellandi: «Posti salvi, niente delocalizzazione»", "Rogo alla cartiera, non fu doloso"} {
+		assert.Empty(t, alarms(run(t, check.Options{}, headline, testFile(t, "cartiera.txt"))), headline)
+	}
+}

@@ -1,0 +1,210 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"gattina/internal/italian"
+)
+
+// A figure is an amount in its place: what it measures, what it counts, and which way it goes.
+type figure struct {
+	*italian.Amount
+	dimension italian.Dimension
+
+	// The rest is set by [passage.describe].
+	described bool
+	from, to  int     // the first and last token of its phrase
+	previous  *figure // the like figure just before it in the sentence
+	next      *figure // and the one just after
+	listed    bool    // it continues a list, and shares the list's verb: "30 bar e 12 forni"
+	noun      noun    // what it counts
+	fate      noun    // dead, injured or missing, if it counts such people
+	sign      int     // +1 for a rise, -1 for a fall
+}
+
+// figures returns the passage's figures in order.
+func (p *passage) figures() []figure {
+	if p.figureAt == nil {
+		p.amounts = italian.Amounts(p.text, p.tokens)
+		p.allFigures, p.figureAt = make([]figure, len(p.amounts)), make([]*figure, len(p.tokens))
+		for i := range p.amounts {
+			a := &p.amounts[i]
+			p.allFigures[i] = figure{Amount: a, dimension: a.Dimension()}
+			for j := a.First; j <= a.Last; j++ {
+				p.figureAt[j] = &p.allFigures[i]
+			}
+		}
+	}
+	return p.allFigures
+}
+
+// longestPhrase is how many words on either side of a figure can say what it is about.
+const longestPhrase = 10
+
+// describe finds the words that belong to a figure, and from them what it counts.
+func (p *passage) describe(f *figure) *figure {
+	if f.described {
+		return f
+	}
+	f.described = true
+	f.previous, f.next = p.neighbour(f, f.First, -1), p.neighbour(f, f.Last, +1)
+	first, last := max(0, f.First-longestPhrase), min(len(p.tokens)-1, f.Last+longestPhrase)
+	if f.previous != nil {
+		first = max(first, p.divide(f.previous, f))
+	}
+	if f.next != nil {
+		last = min(last, p.divide(f, f.next)-1)
+	}
+	for f.to = f.Last; f.to < last && !p.endsPhrase(f.to+1); {
+		f.to++
+	}
+	f.from = f.First
+	if f.to == f.Last && f.from > first && p.endsPhrase(f.from) && !p.startsSentence(f.from) { // i contagi (9.172)
+		f.from--
+	}
+	for f.from > first && !p.endsPhrase(f.from) {
+		f.from--
+	}
+	f.listed = f.previous != nil && p.continuesList(f)
+	f.noun, f.sign = p.counted(f), p.direction(f)
+	f.fate = p.fateOf(f)
+	return f
+}
+
+// endsPhrase is [passage.breaks], but a relative clause stays with its noun: "550 operai che tornano al lavoro".
+func (p *passage) endsPhrase(i int) bool {
+	return p.breaks(i) && (!p.tokens[i].Joined() || !p.tokens[i].IsAny("che", "cui"))
+}
+
+// neighbour returns the nearest figure like f in its sentence, going from token i by step.
+func (p *passage) neighbour(f *figure, i, step int) *figure {
+	for j := i + step; 0 <= j && j < len(p.tokens) && (j-i)*step <= 2*longestPhrase; j += step {
+		if p.startsSentence(max(j, j-step)) {
+			break
+		}
+		if other := p.figureAt[j]; other != nil && other.dimension == f.dimension && !p.isArticle(other) {
+			return other
+		}
+	}
+	return nil
+}
+
+// isArticle reports whether a figure is more likely the word "un" than a count, as it is not in "un morto".
+func (p *passage) isArticle(f *figure) bool {
+	return f.Weak && f.dimension == italian.Count && !nounOf(f.Noun).isFate()
+}
+
+// divide returns the token at which the phrase of figure a gives way to that of b.
+func (p *passage) divide(a, b *figure) int {
+	for j := b.First; j > a.Last; j-- {
+		if p.endsPhrase(j) || p.tokens[j].IsAny("e", "ed") {
+			return j
+		}
+	}
+	j := b.First
+	for j-1 > a.Last && p.tokens[j-1].Is(italian.Function) {
+		j--
+	}
+	return j
+}
+
+// continuesList reports whether a figure opens its phrase, and the phrase has no verb of its own.
+func (p *passage) continuesList(f *figure) bool {
+	for j := f.from; j <= f.to; j++ {
+		t := p.tokens[j]
+		isVerb := t.Is(italian.Auxiliary) && !t.Is(italian.Article) || italian.LooksConjugated(t)
+		if isVerb || j < f.First && (!t.Is(italian.Function) || t.Is(italian.Connective)) {
+			return false
+		}
+	}
+	return true
+}
+
+// counted returns a figure's noun. In "550 operai, e altri 40" the second figure takes that of the first.
+func (p *passage) counted(f *figure) noun {
+	if f.Noun == "" && f.previous != nil && strings.HasPrefix(p.at(f.First-1).Key, "altr") {
+		return nounOf(f.previous.Noun)
+	}
+	return nounOf(f.Noun)
+}
+
+// fateOf returns what became of the people whom a figure counts, by the nearest word of its phrase that says so.
+func (p *passage) fateOf(f *figure) noun {
+	if f.dimension != italian.Count || f.noun.section == "things" {
+		return noun{}
+	}
+	for d := 1; d <= longestPhrase; d++ {
+		for _, j := range [...]int{f.Last + d, f.First - d} {
+			if fate := p.fateAt(j); f.from <= j && j <= f.to && fate.isFate() {
+				if p.at(j-1).IsAny("tra", "fra") && p.at(j+1).Key == "e" { // 37 tra morti e feriti
+					return noun{}
+				}
+				return fate
+			}
+		}
+		if d >= adjectives && !f.noun.isNone() && !f.noun.isPeople() {
+			break // "tre giorni" and "12 reparti" have no fate, whatever else the phrase says
+		}
+	}
+	return noun{}
+}
+
+// adjectives is how far from its figure a noun may stand: "tre nuovi casi".
+const adjectives = 2
+
+// fateAt returns the noun at token i, reading "perdere la vita" and "senza vita" as death.
+func (p *passage) fateAt(i int) noun {
+	if p.at(i).Key == "vita" && (p.at(i-1).Key == "senza" || strings.HasPrefix(p.at(i-2).Key, "per")) {
+		return nounOf("morto")
+	}
+	return nounOf(p.at(i).Key)
+}
+
+// direction returns the sign of a figure: written, or told as in "sceso del 18%" and "il 18% in più".
+func (p *passage) direction(f *figure) int {
+	if f.Sign != 0 || f.Form != italian.Cardinal {
+		return f.Sign
+	}
+	for j := f.Last + 1; j < f.to && j <= f.Last+adjectives+1; j++ {
+		if p.tokens[j].Key == "in" && p.tokens[j+1].IsAny("piu", "meno") {
+			return map[string]int{"piu": +1, "meno": -1}[p.tokens[j+1].Key]
+		}
+	}
+	if !p.at(f.First-1).IsAny("del", "dell", "dello", "di") {
+		return 0 // "sceso al 18%" is a level
+	}
+	for j := f.First - 2; j >= f.from; j-- {
+		if trend := italian.Trend(p.tokens[j].Key); trend != 0 {
+			return trend
+		}
+	}
+	return 0
+}
+
+// counts reports whether figure f of the passage counts a noun.
+func (p *passage) counts(f *figure, n noun) bool {
+	if n.isNone() || p.describe(f).noun == n || f.fate == n {
+		return !n.isNone()
+	}
+	if n.isFate() && !f.fate.isNone() || f.Unit != "" {
+		return false
+	}
+	first, last := f.Last+1, min(f.Last+adjectives, f.to)
+	if f.Form != italian.Ordinal && (f.noun.isNone() || f.noun.isPeople() && n.isPeople()) {
+		first, last = f.from, f.to // "i feriti sono tre", "tre persone sono state arrestate"
+	}
+	return slices.ContainsFunc(p.tokens[first:max(first, last+1)], func(t italian.Token) bool { return nounOf(t.Key) == n })
+}
+
+// wording returns a figure as the passage has it, with its sign.
+func (p *passage) wording(f *figure, withUnit bool) string {
+	e := extent{f.Start, f.End}
+	if withUnit {
+		e.end = f.UnitEnd
+	}
+	if f.Weak && f.Form == italian.Cardinal { // "un" alone says little
+		e.end = max(e.end, p.at(f.Last+1).End())
+	}
+	return [...]string{"-", "", "+"}[f.Sign+1] + strings.Join(strings.Fields(p.slice(e)), " ")
+}
