@@ -66,6 +66,8 @@ func stageAt(p *passage, i int) stageWord {
 		}
 	case "giudizio", "processo":
 		word.states = before.Key == "a" && next.Key != "di" && !next.Is(italian.Article)
+	case "imputato", "imputata", "imputati", "imputate": // as a noun it names anyone whose case is not closed
+		word.states = !before.Is(italian.Article)
 	case "condanna", "condannano", "condanne":
 		word.states = !next.Joined() || next.IsAny("a", "ad", "per", "all") || before.Is(italian.Article)
 	}

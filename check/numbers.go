@@ -40,7 +40,7 @@ type match struct {
 func isClaim(head *passage, f *figure) bool {
 	t := head.tokens[f.First]
 	inName := t.Capitalised() && !head.opens(f.First) && head.at(f.Last+1).Capitalised()
-	if !t.Numeric() && f.First == f.Last && (inName || t.Key == "mille" && f.Unit == "" && f.Noun == "") {
+	if !t.Numeric() && f.First == f.Last && (inName || t.Key == "mille" && f.Unit == "" && nounOf(f.Noun).section == "") {
 		return false
 	}
 	for i := max(0, f.First-1); i <= f.First; i++ {
@@ -93,8 +93,15 @@ func newClaim(p *pair, f *figure) claim {
 
 // isComparable reports whether two figures have one dimension. A large sum often drops its currency.
 func isComparable(a, b *figure) bool {
-	isSum := func(f *figure) bool { return f.dimension == italian.Money || f.IsBare() && f.Value >= largeSum }
-	return a.dimension == b.dimension || isSum(a) && isSum(b)
+	return a.dimension == b.dimension || mayBeMoney(a) && mayBeMoney(b)
+}
+
+// mayBeMoney reports whether a figure is money, or a large one of nothing that we know to be counted: "88 milioni di risparmi".
+func mayBeMoney(f *figure) bool {
+	if f.dimension != italian.Count || f.Value < largeSum {
+		return f.dimension == italian.Money
+	}
+	return nounOf(f.Noun).section == ""
 }
 
 // largeSum is the least amount that readers take for money when it has no unit.
@@ -111,6 +118,8 @@ func isSameDigits(c, f *figure) bool {
 		return c.Value == f.Other || c.Value == math.Round(f.Value*f.Other/100)
 	case c.Value != f.Value:
 		return false
+	case f.Form == italian.CalendarYear && c.Form == italian.Cardinal: // "più di 2000" may be no year
+		return f.Value == 2000
 	}
 	isRankOf := func(rank, other *figure) bool {
 		return rank.Form == italian.Ordinal && (other.dimension == italian.Count || other.Size == italian.Year)
@@ -157,6 +166,9 @@ var (
 func (c claim) judge() (fault, bool) {
 	support, supported := c.support()
 	rival, contested, rivalled := c.rival()
+	if hook != nil {
+		hook(c, support, supported, rival, contested, rivalled)
+	}
 	switch {
 	case supported && (!rivalled || !c.isMisplaced(support, rival)):
 		return fault{}, false

@@ -22,7 +22,7 @@ func (p *pair) isPersonAt(i int) bool {
 
 func (p *passage) isSurname(i int) bool {
 	t, before, next := p.tokens[i], p.at(i-1), p.at(i+1)
-	if t.Is(italian.Function) || !t.Joined() || next.Joined() && next.Capitalised() {
+	if t.Is(italian.Function) || italian.IsRoman(t.Text) || !t.Joined() || next.Joined() && next.Capitalised() {
 		return false
 	}
 	if before.Capitalised() && before.Is(italian.Function) { // De Marchi

@@ -128,7 +128,8 @@ func (r reader) isHour(a Amount) bool {
 	if !introduced || !r.at(a.First).Joined() || a.Unit != "" {
 		return false
 	}
-	return a.Form == Cardinal && inRange(a.Value, 0, 24) && !r.counts(a)
+	feminine := strings.HasSuffix(r.word(a.Last+1), "e") || strings.HasSuffix(r.word(a.Last+1), "i") || r.word(a.Last+1) == "auto"
+	return a.Form == Cardinal && inRange(a.Value, 0, 24) && !r.measured(a) && (before.Key == "ore" || !feminine || !r.counts(a))
 }
 
 // minutes reads "e mezza", "e un quarto", "e venti" and "meno dieci" after an hour.

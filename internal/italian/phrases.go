@@ -303,7 +303,7 @@ func (r reader) qualify(a *Amount) {
 func shareUnits(tokens []Token, amounts []Amount) {
 	for i := len(amounts) - 2; i >= 0; i-- {
 		a, b := &amounts[i], &amounts[i+1]
-		if a.Weak || b.Weak || !isRange(tokens, a, b) {
+		if a.Weak && a.Value != 6 || b.Weak || !isRange(tokens, a, b) {
 			continue
 		}
 		if b.Form == Date && (a.IsBare() || a.Form == Date && a.Other == 0) {
