@@ -24,7 +24,10 @@ func storedRow(model string, n int, ha float64) dataset.Row {
 	return dataset.Row{
 		Model: model, Text: fmt.Sprint("Articolo ", n), Title: fmt.Sprint("Titolo ", n), Candidate: "Riapre il museo",
 		File: model + ".jsonl", Line: n + 1,
-		Fields: dataset.Fields{{Name: "scores", Value: json.RawMessage(fmt.Sprintf(`{"ha":%v}`, ha))}, {Name: "signature", Value: "one"}},
+		Fields: dataset.Fields{
+			{Name: "format", Value: 1}, {Name: "article_key"},
+			{Name: "scores", Value: json.RawMessage(fmt.Sprintf(`{"ha":%v}`, ha))}, {Name: "signature", Value: "one"},
+		},
 	}
 }
 

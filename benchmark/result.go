@@ -13,17 +13,8 @@ import (
 	"gattina"
 	"gattina/check"
 	"gattina/dataset"
+	"gattina/internal/schema"
 	"gattina/internal/text"
-)
-
-// The columns of a row's result. This file alone writes and reads them.
-const (
-	keyColumn       = "article_key"
-	judgedColumn    = "judged"
-	scoresColumn    = "scores"
-	notesColumn     = "notes"
-	signatureColumn = "signature"
-	findingsColumn  = "findings"
 )
 
 // A Scored is a row with its result. A failed row has no scores and no findings.
@@ -46,7 +37,7 @@ func (s *Scored) fail(err error) {
 func (s Scored) Output() dataset.Fields {
 	switch {
 	case s.Row.Failed():
-		return s.Row.Output()
+		return schema.Output(s.Row)
 	case s.Texts != nil:
 		return s.checkedOutput()
 	}
@@ -55,31 +46,26 @@ func (s Scored) Output() dataset.Fields {
 		scores = append(scores, dataset.Field{Name: string(metric), Value: s.Result.Scores[metric]})
 	}
 	s.Row.Fields = s.withoutOldScores()
-	out := s.Row.Output()
-	findings := out.Get(findingsColumn) // those that check left
-	if s.Result.Findings != nil {
-		findings = s.Result.Findings
+	results := []dataset.Field{
+		{Name: schema.Scores, Value: scores},
+		{Name: schema.Notes, Value: append([]gattina.Note{}, s.Result.Notes...)},
+		{Name: schema.Signature, Value: s.Result.Signature},
 	}
-	out = out.Without(scoresColumn, notesColumn, signatureColumn, findingsColumn).With(
-		dataset.Field{Name: scoresColumn, Value: scores},
-		dataset.Field{Name: notesColumn, Value: append([]gattina.Note{}, s.Result.Notes...)},
-		dataset.Field{Name: signatureColumn, Value: s.Result.Signature},
-	)
-	if findings != nil {
-		out = append(out, dataset.Field{Name: findingsColumn, Value: findings})
+	if s.Result.Findings != nil { // else those that check left stay
+		results = append(results, dataset.Field{Name: schema.Findings, Value: s.Result.Findings})
 	}
-	return out
+	return schema.Output(s.Row, results...)
 }
 
 // withoutOldScores drops the findings that came with a row's old scores. It saves the numbers
 // that someone put among a table's scores, which are read as scores too, as columns of their own.
 func (s Scored) withoutOldScores() dataset.Fields {
-	fields := s.Row.Fields
-	if fields.Get(scoresColumn) == nil {
+	fields := schema.Fields(s.Row)
+	if fields.Get(schema.Scores) == nil {
 		return fields
 	}
 	var old map[gattina.Metric]json.RawMessage
-	_ = fields.Decode(scoresColumn, &old) // damaged scores are about to be replaced
+	_ = fields.Decode(schema.Scores, &old) // damaged scores are about to be replaced
 	for _, name := range slices.Sorted(maps.Keys(old)) {
 		_, renewed := s.Result.Scores[name]
 		if !renewed && !slices.Contains(gattina.AllMetrics(), name) && fields.Get(string(name)) == nil {
@@ -87,7 +73,7 @@ func (s Scored) withoutOldScores() dataset.Fields {
 		}
 	}
 	if bringFindings(old) {
-		return fields.Without(findingsColumn)
+		return fields.Without(schema.Findings)
 	}
 	return fields
 }
@@ -107,13 +93,13 @@ type placedFinding struct {
 
 // checkedOutput adds the findings and notes to any scores that the row came with.
 func (s Scored) checkedOutput() dataset.Fields {
-	out := s.Row.Output().Without(findingsColumn)
+	var results dataset.Fields
 	var notes []gattina.Note
-	_ = out.Decode(notesColumn, &notes) // a table holds them as prose
+	_ = schema.Output(s.Row).Decode(schema.Notes, &notes) // a table holds them as prose
 	for _, note := range s.Result.Notes {
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)
-			out = out.With(dataset.Field{Name: notesColumn, Value: notes})
+			results = results.With(dataset.Field{Name: schema.Notes, Value: notes})
 		}
 	}
 	findings := []placedFinding{}
@@ -122,7 +108,7 @@ func (s Scored) checkedOutput() dataset.Fields {
 			findings = append(findings, placedFinding{f, t.Column})
 		}
 	}
-	return append(out, dataset.Field{Name: findingsColumn, Value: findings})
+	return schema.Output(s.Row, results.With(dataset.Field{Name: schema.Findings, Value: findings})...)
 }
 
 // inTableOrder sorts metrics as [gattina.AllMetrics] lists them, with any others last and by name.
@@ -137,15 +123,15 @@ func inTableOrder(metrics []gattina.Metric) []gattina.Metric {
 // scored, or if its texts were edited afterwards. A damaged score is an error. Findings that are
 // read from a CSV or xlsx file have no offsets.
 func Stored(row dataset.Row) (gattina.Result, error) {
-	fields := row.Fields
-	if fields.Get(scoresColumn) == nil || row.Failed() || edited(row) {
+	fields := schema.Fields(row)
+	if fields.Get(schema.Scores) == nil || row.Failed() || edited(row) {
 		return gattina.Result{}, nil
 	}
 	var scores map[gattina.Metric]*float64 // pandas writes an absent score as null
-	if err := fields.Decode(scoresColumn, &scores); err != nil {
+	if err := fields.Decode(schema.Scores, &scores); err != nil {
 		return gattina.Result{}, fmt.Errorf("%s: %w", row.Where(), err)
 	}
-	result := gattina.Result{Signature: fields.Text(signatureColumn), Scores: map[gattina.Metric]float64{}}
+	result := gattina.Result{Signature: fields.Text(schema.Signature), Scores: map[gattina.Metric]float64{}}
 	for metric, score := range scores {
 		if score != nil && isMetric(metric) {
 			result.Scores[metric] = *score
@@ -154,7 +140,7 @@ func Stored(row dataset.Row) (gattina.Result, error) {
 	if err := checkStored(fields, result.Scores); err != nil {
 		return gattina.Result{}, fmt.Errorf("%s: %w; a spreadsheet may have changed it, so mend it or score the file again", row.Where(), err)
 	}
-	_ = fields.Decode(notesColumn, &result.Notes) // a table holds them as prose
+	_ = fields.Decode(schema.Notes, &result.Notes) // a table holds them as prose
 	result.Findings = storedFindings(fields, result.Scores)
 	return result, nil
 }
@@ -164,14 +150,13 @@ var findingLine = regexp.MustCompile(`(?m)^(fact|doubt|style) (\w+)(?: \((\w+)[^
 
 // storedFindings returns the findings on a row's headline, or nil if the row was not checked.
 func storedFindings(fields dataset.Fields, scores map[gattina.Metric]float64) (findings []check.Finding) {
-	if fields.Decode(findingsColumn, &findings) != nil || findings == nil {
+	if fields.Decode(schema.Findings, &findings) != nil || findings == nil {
 		// An empty cell is a clean headline only if the findings were made at all, and if the column is still there.
-		kept := slices.ContainsFunc(fields, func(f dataset.Field) bool { return f.Name == findingsColumn })
-		if !kept || !bringFindings(scores) {
+		if !fields.Has(schema.Findings) || !bringFindings(scores) {
 			return nil
 		}
 		findings = []check.Finding{}
-		for _, m := range findingLine.FindAllStringSubmatch(fields.Text(findingsColumn), -1) {
+		for _, m := range findingLine.FindAllStringSubmatch(fields.Text(schema.Findings), -1) {
 			field := cmp.Or(check.Field(m[3]), check.Headline)
 			findings = append(findings, check.Finding{Group: check.Group(m[1]), Kind: check.Kind(m[2]), Field: field, Message: m[4], Evidence: m[5]})
 		}
@@ -182,7 +167,7 @@ func storedFindings(fields dataset.Fields, scores map[gattina.Metric]float64) (f
 // checkStored finds a score that we cannot have written. A table's cell that is no
 // number stays a column after judged, under its metric's name.
 func checkStored(fields dataset.Fields, scores map[gattina.Metric]float64) error {
-	results := fields[slices.IndexFunc(fields, func(f dataset.Field) bool { return f.Name == judgedColumn || f.Name == scoresColumn }):]
+	results := fields[slices.IndexFunc(fields, func(f dataset.Field) bool { return f.Name == schema.Judged || f.Name == schema.Scores }):]
 	for _, metric := range gattina.AllMetrics() {
 		if cell := strings.TrimSpace(results.Text(string(metric))); cell != "" && cell != "NA" { // R's absent value
 			return fmt.Errorf("%s is %.40q, which is not a number", metric, cell)
@@ -209,14 +194,14 @@ func checkRange(metric gattina.Metric, score float64) error {
 // edited reports whether a row's texts differ from those that it was scored on, as far as
 // its columns tell: to save room, people drop the articles from scored files.
 func edited(row dataset.Row) bool {
-	key, judged := row.Fields.Text(keyColumn), row.Fields.Get(judgedColumn)
+	key, judged := row.Fields.Text(schema.Key), row.Fields.Get(schema.Judged)
 	return key != "" && row.Text != "" && key != row.Key() ||
-		judged != nil && row.Fields.Text(judgedColumn) != text.Headline(row.Headline())
+		judged != nil && row.Fields.Text(schema.Judged) != text.Headline(row.Headline())
 }
 
 // articleKey returns the key of a row's article, and whether the row has the texts that it was made from.
 func articleKey(row dataset.Row) (key string, fromTexts bool) {
-	stored := row.Fields.Text(keyColumn)
+	stored := row.Fields.Text(schema.Key)
 	switch {
 	case row.Text == "" && stored != "" && stored != row.Key():
 		return stored, false // the article was dropped after scoring, to save room

@@ -44,9 +44,6 @@ var (
 // summaryOnly is the column that keeps [Row.SummaryOnly].
 const summaryOnly = "summary_only"
 
-// resultColumns are the columns that we add to a row.
-var resultColumns = []string{"format", "article_key", "judged", "scores", "notes", "signature", "findings"}
-
 // ParseRole returns the role that a column of this name has, such as Text for "testo".
 func ParseRole(name string) (Role, error) {
 	if role := knownRole(fold(name)); role != "" {
@@ -195,7 +192,7 @@ func newLayout(fields Fields, chosen map[Role]string, ours, titled bool) (*layou
 }
 
 // rename names the columns for our output. One that would be taken for a role
-// or a result there gets the prefix "input_", and a repeated one a number.
+// or our stamp there gets the prefix "input_", and a repeated one a number.
 func (l *layout) rename(folded []string) {
 	l.renamed = make([]string, len(l.names))
 	used := map[int]bool{}
@@ -223,18 +220,19 @@ func (l *layout) rename(folded []string) {
 			l.renamed[e.column] = e.name
 		}
 	}
+	added := false // by us, from this column on
 	for i, name := range l.names {
 		if l.renamed[i] != "" {
 			continue
 		}
-		result := slices.Contains(resultColumns, folded[i])
-		if !used[i] && name != "" && name != summaryOnly && (!result || !l.ours) {
+		stamp := slices.Contains(stampColumns, folded[i])
+		if added = added || stamp && l.ours; !used[i] && !added && name != "" && name != summaryOnly {
 			l.unused = append(l.unused, name)
 		}
 		switch {
-		case result && l.ours:
+		case stamp && l.ours:
 			name = folded[i]
-		case result || folded[i] == "headline" || usualRole(folded[i]) != "" || extraRole(folded[i]) != "":
+		case stamp || folded[i] == "headline" || usualRole(folded[i]) != "" || extraRole(folded[i]) != "":
 			name = "input_" + folded[i]
 		}
 		l.renamed[i] = unique(name)

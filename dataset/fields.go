@@ -21,6 +21,9 @@ func (f Fields) index(name string) int {
 	return slices.IndexFunc(f, func(field Field) bool { return field.Name == name })
 }
 
+// Has reports whether there is a field of that name, even a null one.
+func (f Fields) Has(name string) bool { return f.index(name) >= 0 }
+
 // Get returns the named value, or nil.
 func (f Fields) Get(name string) any {
 	if i := f.index(name); i >= 0 {
@@ -65,8 +68,7 @@ func (f Fields) Without(names ...string) Fields {
 // MarshalJSON returns the object on one line.
 func (f Fields) MarshalJSON() ([]byte, error) {
 	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
+	encoder := newEncoder(&b)
 	b.WriteByte('{')
 	for i, field := range f {
 		if i > 0 {
@@ -81,6 +83,21 @@ func (f Fields) MarshalJSON() ([]byte, error) {
 	}
 	b.WriteByte('}')
 	return b.Bytes(), nil
+}
+
+func newEncoder(b *bytes.Buffer) *json.Encoder {
+	encoder := json.NewEncoder(b)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// UnmarshalJSON reads an object, and leaves f alone if data is anything else.
+func (f *Fields) UnmarshalJSON(data []byte) error {
+	fields, err := parseObject(data)
+	if err == nil {
+		*f = fields
+	}
+	return err
 }
 
 // Size returns about how many bytes the fields of a row that was read hold.

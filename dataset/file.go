@@ -111,7 +111,7 @@ func (f *file) learn(record Record) error {
 
 // layOut makes f.layout that of record.
 func (f *file) layOut(record Record) error {
-	version := ourVersion(record.Fields)
+	version := record.Fields.version()
 	if version > Version {
 		return f.at(record.Line, fmt.Errorf("the row has format %d, and this gattina reads up to format %d; upgrade it", version, Version))
 	}
@@ -125,15 +125,6 @@ func (f *file) layOut(record Record) error {
 	f.layout = l
 	f.titled = f.titled || l.has(Title) && fold(l.names[l.places[Title].column]) != "headline"
 	return nil
-}
-
-// ourVersion returns the format of a row that we wrote, or 0: users have columns called "format" too.
-func ourVersion(fields Fields) int {
-	if fields.index("article_key") < 0 {
-		return 0
-	}
-	version, _ := strconv.ParseFloat(fields.Text("format"), 32) // pandas may have made it 1.0
-	return int(version)
 }
 
 // checkColumns refuses a file whose first records lack a column that is needed or was asked for.

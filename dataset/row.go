@@ -1,20 +1,36 @@
 // Package dataset reads and writes files of articles and headlines.
 //
-// [Read] streams JSON Lines, JSON arrays and comma-, semicolon- or
-// tab-separated text, gzipped or not. It finds the columns by name, and carries
-// those that it does not know, so that a [Writer] can give each row back with
-// results beside it. The packages parquet and xlsx, below this one, add those
-// formats for the programs that want them.
+// [Read] streams JSON, tables, feeds, WordPress exports and replies, saved pages
+// and folders of them. It finds the columns by name, and carries those that it
+// does not know, so that a [Writer] can give each row back with more beside it.
+// The packages parquet and xlsx, below this one, add those formats for the
+// programs that want them.
 package dataset
 
 import (
 	"fmt"
+	"strconv"
 
 	"gattina/internal/text"
 )
 
 // Version is the value of the format column in the files that we write. Read refuses a higher one.
 const Version = 1
+
+// stampColumns mark a row as one that we wrote. What follows them is not the user's input.
+var stampColumns = []string{"format", "article_key"}
+
+// Stamped reports whether the fields are those of a row that we wrote.
+func (f Fields) Stamped() bool { return f.version() > 0 }
+
+// version returns the format of a row that we wrote, or 0: users have columns called "format" too.
+func (f Fields) version() int {
+	if !f.Has("article_key") {
+		return 0
+	}
+	version, _ := strconv.ParseFloat(f.Text("format"), 32) // pandas may have made it 1.0
+	return int(version)
+}
 
 // HumanModel is the model name under which a file's own titles are judged.
 const HumanModel = "human"
@@ -72,7 +88,7 @@ func (r Row) Reference() string {
 // Failed reports whether the row records a failure to generate a headline.
 func (r Row) Failed() bool { return r.Error != "" }
 
-// Key identifies the row's article, whatever its id, file or candidate: it is the article_key column.
+// Key identifies the row's article, whatever its id, file or candidate. Keys are stored in files.
 func (r Row) Key() string { return text.ArticleKey(r.Text, r.Title) }
 
 // PairKey is like Key, but also the same for an article that was retyped with other quotes, dashes or spaces.
@@ -88,28 +104,8 @@ func where(file string, line int) string {
 	return fmt.Sprintf("%s:%d", file, line)
 }
 
-// Input returns the row's columns without the results of any earlier run.
-// Changes made to the Row's own members, such as a new Candidate, are in it.
-func (r Row) Input() Fields { return r.current().Without(resultColumns...) }
-
-// Output returns the row as we write it: its columns, then format, article_key
-// and judged (the prepared headline), then results. Results that the row came
-// with stay, unless its texts have changed since.
-func (r Row) Output(results ...Field) Fields {
-	key, judged := r.Key(), text.Headline(r.Headline())
-	out := append(r.Input(), Field{"format", Version}, Field{"article_key", key}, Field{"judged", judged})
-	if r.Fields.Text("article_key") == key && r.Fields.Text("judged") == judged && !r.Failed() {
-		for _, name := range []string{"scores", "notes", "signature", "findings"} {
-			if value := r.Fields.Get(name); value != nil {
-				out = append(out, Field{name, value})
-			}
-		}
-	}
-	return out.With(results...)
-}
-
-// current returns Fields brought up to date with the Row's members.
-func (r Row) current() Fields {
+// Current returns Fields with the changes made to the Row's other members, such as a new Candidate.
+func (r Row) Current() Fields {
 	var changed Fields
 	for _, role := range roles {
 		if value := *r.member(role); value != r.Fields.Text(string(role)) {
@@ -120,7 +116,7 @@ func (r Row) current() Fields {
 	if r.Human {
 		judged = string(Title)
 	}
-	if !r.Failed() && r.Headline() == "" && r.Fields.index(judged) < 0 { // so that the row reads back alone
+	if !r.Failed() && r.Headline() == "" && !r.Fields.Has(judged) { // so that the row reads back alone
 		changed = append(changed, Field{judged, ""})
 	}
 	return r.Fields.With(changed...)

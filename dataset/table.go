@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -120,30 +119,5 @@ func (t *table) fields(cells []string) (Fields, error) {
 			fields[i] = Field{unguard(field.Name), unguard(asText(field.Value))}
 		}
 	}
-	if ourVersion(fields) > 0 {
-		fields = gatherScores(fields)
-	}
 	return fields, nil
-}
-
-// gatherScores undoes spreadScores: the numbers between judged and notes become the object "scores" again.
-func gatherScores(fields Fields) Fields {
-	from, to := fields.index("judged")+1, fields.index("notes")
-	if from == 0 || to < from {
-		return fields
-	}
-	var scores, others Fields
-	for _, field := range fields[from:to] {
-		cell := strings.Replace(strings.TrimSpace(asText(field.Value)), ",", ".", 1) // an Italian spreadsheet saves 0,5
-		if isNumber(cell) {
-			scores = append(scores, Field{field.Name, json.RawMessage(cell)})
-		} else if cell != "" {
-			others = append(others, field)
-		}
-	}
-	if fields.Text("signature") != "" {
-		object, _ := scores.MarshalJSON() // of valid numbers
-		others = append(others, Field{"scores", json.RawMessage(object)})
-	}
-	return slices.Concat(fields[:from], others, fields[to:])
 }

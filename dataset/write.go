@@ -11,7 +11,7 @@ import (
 	"gattina/internal/atomicfile"
 )
 
-// A Writer writes rows, usually those of [Row.Output].
+// A Writer writes rows.
 //
 // JSON Lines go out as they come. A table has a column for every field of any
 // row, so its rows wait for Close, on disk if they are many.

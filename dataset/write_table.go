@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -23,10 +22,7 @@ type pendingTable struct {
 }
 
 func (t *pendingTable) add(row Fields) error {
-	row, err := spreadScores(row)
-	if err != nil {
-		return err
-	}
+	row = spread(row)
 	if t.known == nil {
 		t.known = map[string]bool{}
 	}
@@ -64,8 +60,8 @@ func (t *pendingTable) writeTo(w io.Writer) error {
 	column := map[string]int{}
 	header := make([]string, len(t.header))
 	for i, name := range t.header {
-		column[name], header[i] = i, strings.TrimPrefix(name, scoreMark)
-		if t.known[scoreMark+name] {
+		column[name], header[i] = i, strings.TrimPrefix(name, spreadMark)
+		if t.known[spreadMark+name] {
 			header[i] = "input_" + name
 		}
 	}
@@ -86,7 +82,7 @@ func (t *pendingTable) writeTo(w io.Writer) error {
 			}
 			cells := make([]any, len(t.header))
 			for _, field := range row {
-				cells[column[field.Name]] = readable(field)
+				cells[column[field.Name]] = field.Value
 			}
 			if !yield(cells, err) || err != nil {
 				return
@@ -101,50 +97,40 @@ func (t *pendingTable) discard() {
 	}
 }
 
-// scoreMark keeps the column of a score apart from a user's of the same name, until the header is written.
-const scoreMark = "\x00"
-
-// spreadScores gives each score a column of its own.
-func spreadScores(row Fields) (Fields, error) {
-	at := row.index("scores")
-	if at < 0 {
-		return row, nil
-	}
-	var object json.RawMessage
-	if err := row.Decode("scores", &object); err != nil {
-		return nil, err
-	}
-	scores, err := parseObject(object)
-	if err != nil {
-		return row, nil //nolint:nilerr // not our scores: an ordinary column
-	}
-	for i := range scores {
-		scores[i].Name = scoreMark + scores[i].Name
-	}
-	return slices.Concat(row[:at], scores, row[at+1:]), nil
+// A Tabular is a value that a table shows in another form than JSON Lines does.
+type Tabular struct {
+	Value any
+	// Cells returns the columns that stand for a field with that Value. Another
+	// column of the same name as one of them gets the prefix "input_".
+	Cells func(Field) Fields
 }
 
-// readable returns a field's cell. Notes and findings become lines of text, since people read tables.
-func readable(field Field) any {
-	if field.Name != "notes" && field.Name != "findings" {
-		return field.Value
-	}
-	var remarks []struct{ Code, Field, Group, Kind, Message, Evidence string }
-	if (Fields{field}).Decode(field.Name, &remarks) != nil {
-		return field.Value
-	}
-	lines := make([]string, len(remarks))
-	for i, r := range remarks {
-		if r.Field != "" && r.Field != "headline" {
-			r.Kind += " (" + r.Field + ")"
+// MarshalJSON returns the JSON of t.Value.
+func (t Tabular) MarshalJSON() ([]byte, error) {
+	var b bytes.Buffer
+	err := newEncoder(&b).Encode(t.Value)
+	return b.Bytes(), err
+}
+
+// spreadMark keeps a new column of a Tabular apart from another of the same name, until the header is written.
+const spreadMark = "\x00"
+
+// spread replaces each Tabular by its cells.
+func spread(row Fields) (cells Fields) {
+	for _, field := range row {
+		tabular, ok := field.Value.(Tabular)
+		if !ok {
+			cells = append(cells, field)
+			continue
 		}
-		lines[i] = strings.TrimSpace(r.Code+r.Group+" "+r.Kind) + ": " + r.Message
-		if r.Evidence != "" {
-			lines[i] += " [" + r.Evidence + "]"
+		for _, cell := range tabular.Cells(Field{field.Name, tabular.Value}) {
+			if cell.Name != field.Name {
+				cell.Name = spreadMark + cell.Name
+			}
+			cells = append(cells, cell)
 		}
-		lines[i] = strings.Join(strings.Fields(lines[i]), " ")
 	}
-	return strings.Join(lines, "\n")
+	return cells
 }
 
 func delimitedFormat(name string, separator rune) Format {

@@ -14,6 +14,7 @@ import (
 
 	"gattina"
 	"gattina/dataset"
+	"gattina/internal/schema"
 	"gattina/internal/text"
 	"gattina/llm"
 	"gattina/prompt"
@@ -223,9 +224,9 @@ func (r *runner) ask(ctx context.Context, row dataset.Row, p prompt.Prompt) (rep
 // runRow returns the row of the run file.
 func (r *runner) runRow(row dataset.Row, p prompt.Prompt, reply, headline string, failure error) dataset.Fields {
 	ours := []dataset.Field{{Name: "reply", Value: reply}, {Name: "examples", Value: p.Examples}, {Name: "settings", Value: json.RawMessage(r.identity().settings)}}
-	fields := row.Fields.Without("error", "raw_candidate", "scores", "notes", "signature", "findings")
+	fields := schema.Fields(row).Without("error", "raw_candidate").Without(schema.Results...)
 	for _, field := range ours {
-		if theirs := fields.Get(field.Name); theirs != nil && fields.Get("article_key") == nil {
+		if theirs := fields.Get(field.Name); theirs != nil && !fields.Stamped() {
 			fields = fields.With(dataset.Field{Name: "input_" + field.Name, Value: theirs})
 		}
 		fields = fields.Without(field.Name)
@@ -235,7 +236,7 @@ func (r *runner) runRow(row dataset.Row, p prompt.Prompt, reply, headline string
 	if failure != nil {
 		row.Candidate, row.Error = "", cmp.Or(strings.TrimSpace(failure.Error()), "the generator failed")
 	}
-	return row.Output(ours...)
+	return schema.Output(row, ours...)
 }
 
 func (r *runner) count(change func(*Tally)) {

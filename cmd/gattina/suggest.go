@@ -9,6 +9,7 @@ import (
 	"gattina"
 	"gattina/benchmark"
 	"gattina/dataset"
+	"gattina/internal/schema"
 	"gattina/suggest"
 )
 
@@ -102,10 +103,10 @@ func (f *suggestFlags) ask(cmd *cobra.Command, article string) (none suggest.Res
 
 func (f *suggestFlags) row(rank int, s suggest.Suggestion, article string) dataset.Fields {
 	row := dataset.Row{ID: fmt.Sprint(rank), Model: f.llm.opts.Model, Text: article, Candidate: s.Headline}
-	return row.Output(dataset.Fields{
+	return schema.Output(row, dataset.Fields{
 		{Name: "rank", Value: rank}, {Name: "round", Value: s.Round},
-		{Name: "scores", Value: s.Scores}, {Name: "notes", Value: append([]gattina.Note{}, s.Notes...)},
-		{Name: "signature", Value: s.Signature}, {Name: "findings", Value: s.Findings},
+		{Name: schema.Scores, Value: s.Scores}, {Name: schema.Notes, Value: append([]gattina.Note{}, s.Notes...)},
+		{Name: schema.Signature, Value: s.Signature}, {Name: schema.Findings, Value: s.Findings},
 	}...)
 }
 

@@ -14,19 +14,25 @@ import (
 	"gattina/dataset"
 )
 
+// A column is as wide as a headline if a cell starts as prose does, with a few words.
+const wideColumn, proseSpaces = 60, 3
+
 func write(w io.Writer, header []string, rows iter.Seq2[[]any, error]) error {
 	spans := make([]int, len(header)) // how many cells each column needs
+	wide := make([]bool, len(header))
 	for row, err := range rows {
 		if err != nil {
 			return err
 		}
 		for i, value := range row {
 			spans[i] = max(spans[i], len(cellsOf(value)))
+			text, _ := value.(string)
+			wide[i] = wide[i] || strings.Count(text[:min(len(text), wideColumn)], " ") >= proseSpaces
 		}
 	}
 	book := excelize.NewFile()
 	defer book.Close()
-	sheet, err := startSheet(book, header, spans)
+	sheet, err := startSheet(book, header, spans, wide)
 	if err != nil {
 		return err
 	}
@@ -53,8 +59,8 @@ func write(w io.Writer, header []string, rows iter.Seq2[[]any, error]) error {
 	return book.Write(w)
 }
 
-// startSheet writes a header that stays in view, over columns wide enough for a headline.
-func startSheet(book *excelize.File, header []string, spans []int) (*excelize.StreamWriter, error) {
+// startSheet writes a header that stays in view.
+func startSheet(book *excelize.File, header []string, spans []int, wide []bool) (*excelize.StreamWriter, error) {
 	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
 	if err != nil {
 		return nil, err
@@ -66,9 +72,8 @@ func startSheet(book *excelize.File, header []string, spans []int) (*excelize.St
 	var cells []any
 	for i, name := range header {
 		cells = append(cells, excelize.Cell{StyleID: bold, Value: name})
-		switch name {
-		case "title", "candidate", "judged", "findings":
-			if err := sheet.SetColWidth(len(cells), len(cells), 60); err != nil {
+		if wide[i] {
+			if err := sheet.SetColWidth(len(cells), len(cells), wideColumn); err != nil {
 				return nil, err
 			}
 		}

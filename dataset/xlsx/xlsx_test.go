@@ -15,6 +15,7 @@ import (
 
 	"gattina/dataset"
 	"gattina/dataset/xlsx"
+	"gattina/internal/schema"
 )
 
 func Example() {
@@ -40,7 +41,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	w, err := dataset.NewWriter(&book, "xlsx", xlsx.Format)
 	require.NoError(t, err)
 	for _, row := range want {
-		require.NoError(t, w.Write(row.Output(
+		require.NoError(t, w.Write(schema.Output(row,
 			dataset.Field{Name: "scores", Value: map[string]float64{"ha": 0.123456789012345}},
 			dataset.Field{Name: "notes", Value: []string{}}, dataset.Field{Name: "signature", Value: "s"})))
 	}
@@ -57,7 +58,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	for i, row := range want {
 		assert.Equal(t, row.Candidate, got[i].Candidate)
 		assert.True(t, row.Text == got[i].Text, "%.40q", got[i].Text)
-		assert.Equal(t, `{"ha":0.123456789012345}`, got[i].Output().Text("scores"))
+		assert.Equal(t, `{"ha":0.123456789012345}`, schema.Output(got[i]).Text("scores"))
 	}
 }
 
