@@ -34,7 +34,7 @@ var (
 // A part is no more about the claim than the others are: the dead and the injured add up to "persone", not to "morti".
 func (c claim) isSum(matches []match) bool {
 	first := matches[0]
-	if c.Form != italian.Cardinal || c.isVague() || !c.mayBePart(first) {
+	if c.Form != italian.Cardinal || c.isVague() || !c.mayBePart(first) || first.Unit == italian.Degree {
 		return false
 	}
 	sum, smallest, last := first.Base(), first.Base(), first
@@ -42,8 +42,11 @@ func (c claim) isSum(matches []match) bool {
 		if m.First-last.Last > partsGap {
 			break
 		}
-		if !c.mayBePart(m) || !c.areAlike(first, m) {
+		if c.body.isArticle(m.figure) && !m.noun.isPeople() {
 			continue
+		}
+		if !c.mayBePart(m) || !c.areAlike(first, m) {
+			break
 		}
 		sum, smallest, last = sum+m.Base(), min(smallest, m.Base()), m
 		total := italian.Amount{Value: sum, Size: 1}
@@ -67,7 +70,7 @@ func (c claim) areAlike(first, m match) bool {
 	repeated := first.Value == m.Value && first.noun == m.noun && !m.Weak && !m.listed
 	more := strings.HasPrefix(c.body.at(m.First-1).Key, "altr")
 	switch {
-	case repeated && !more:
+	case repeated && !more, m.previous == nil && !more && !m.Weak && !(first.counts && m.counts), c.sign != 0:
 		return false
 	case !c.fate.isNone() && (first.fate == c.fate || m.fate == c.fate):
 		return first.fate == m.fate || m.fate.isNone() && (m.listed || more)
@@ -92,10 +95,10 @@ func (c claim) followsFrom(f, g *figure) bool {
 	result := italian.Amount{Size: 1}
 	share := c.Unit == italian.Percent && f.Unit != italian.Percent && f.Value > 0
 	switch {
-	case strings.HasPrefix(c.body.at(f.First-1).Key, "da") && isComparable(f, g):
+	case c.body.endAt(f.First) == startEnd && c.body.endAt(g.First) == finalEnd && isComparable(f, g):
 		if result.Value = math.Abs(g.Base() - f.Base()); share {
 			result.Value *= 100 / f.Base()
-		} else if !isComparable(c.figure, g) || c.sign == 0 && c.head.at(c.First-1).Key != "di" {
+		} else if !isComparable(c.figure, g) || c.sign == 0 && c.head.at(c.First-1).Key != "di" && f.Value < g.Value {
 			return false
 		}
 	case share && c.body.at(g.First-1).IsAny("su", "dei", "delle", "degli", "sui", "sulle") && g.Value > 0:

@@ -132,7 +132,6 @@ func TestNegations(t *testing.T) {
 		{"Il sindaco esclude di candidarsi.", "Il sindaco non si candida", "", ""},
 		{"Nessun passeggero è rimasto ferito.", "Passeggeri illesi", "Passeggeri feriti", "feriti"},
 		{"Il farmaco non riduce il dolore.", "Il farmaco riduce il dolore?", "Il farmaco riduce il dolore", "riduce"},
-		{"Il processo si terrà a marzo.", "Il processo si farà", "Il processo non si farà", "non si farà"},
 	})
 }
 

@@ -168,3 +168,40 @@ func (p *passage) isProper(i int) bool {
 	}
 	return !italian.IsCommon(t.Key) && (!p.opens(i) || proper.Chance(t.Key) > likelyName)
 }
+
+// An end is where a date or a level stands in a range.
+type end int
+
+const (
+	neitherEnd end = 0
+	startEnd   end = -1 // dal 3 maggio, da 200 euro
+	finalEnd   end = +1 // fino al 5 maggio, a 250 euro
+)
+
+// endAt returns the end of a range that the words before token i make of it.
+func (p *passage) endAt(i int) end {
+	for j := i - 1; j >= max(0, i-verbGroup) && p.tokens[j+1].Joined(); j-- {
+		switch t := p.tokens[j]; {
+		case t.IsAny("da", "dal", "dall", "dalle", "dallo", "dai", "dagli"):
+			return startEnd
+		case t.IsAny("fino", "sino", "entro", "al", "all", "ai", "agli"):
+			return finalEnd
+		case t.IsAny("a", "ad", "alle"): // "a maggio" is a point in time, unless a range has started
+			if _, ranged := p.around(j, shortClause, 0, true, func(k int) bool { return p.tokens[k].IsAny("da", "dal", "dalle", "fino") }); ranged {
+				return finalEnd
+			}
+			return neitherEnd
+		case !t.Is(italian.Article) && !t.IsAny("fine", "meta", "inizio", "prossimo", "circa") && !italian.IsWeekday(t):
+			return neitherEnd
+		}
+	}
+	return neitherEnd
+}
+
+// isDateline reports whether token i starts the date in "ROMA, 30 DIC - ", which tells when the story was filed and nothing else.
+func (p *passage) isDateline(i int) bool {
+	if i > verbGroup || !p.tokens[i].Numeric() || !strings.Contains(p.tokens[i].Gap, ",") {
+		return false
+	}
+	return strings.ContainsAny(p.at(i+2).Gap+p.at(i+3).Gap, "-–—")
+}

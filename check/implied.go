@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gattina/internal/italian"
 )
@@ -27,7 +28,7 @@ func (c claim) isImplied(rival match, rivalled bool) bool {
 	}
 	switch c.Form {
 	case italian.Ordinal:
-		return !rivalled || !rival.counts && rival.words < inPhrase
+		return false
 	case italian.Period:
 		return !rivalled
 	case italian.Date:
@@ -47,18 +48,41 @@ func (c claim) isImpliedCardinal(rival match, rivalled bool) bool {
 	case !c.fate.isNone() && !c.tellsOf(c.fate):
 		return false
 	case c.dimension == italian.Count && c.Value <= fewThings && c.Value == math.Floor(c.Value):
-		return !rivalled || !rival.counts
+		return !rivalled
 	case rivalled:
 		return false
-	case c.Size == italian.Year: // from a year to now
-		return c.head.isDuration(c.figure) && c.gives(func(f *figure) bool { return f.Form == italian.CalendarYear })
-	case c.Size == italian.Day: // from one date to another
-		return c.gives(func(f *figure) bool { return f.Form == italian.Date })
+	case c.Size == italian.Year:
+		return c.spans(italian.CalendarYear, func(f *figure) float64 { return f.Value }) || c.head.isDuration(c.figure) && c.endsRecently()
+	case c.Size == italian.Day:
+		return c.spans(italian.Date, func(f *figure) float64 { return f.Value + math.Floor(f.Other*italian.Year/12/italian.Day) })
 	case c.Size == italian.Hour:
-		return c.gives(func(f *figure) bool { return f.Form == italian.Clock })
+		return c.spans(italian.Clock, func(f *figure) float64 { return f.Value })
+	}
+	if c.IsBare() && strings.ContainsAny(c.head.tokens[c.First].Gap, italian.Apostrophes) && c.Value > 31 { // nel '43
+		return true
 	}
 	// A label, as in "puntata 47".
 	return c.IsBare() && c.Value < 100 && !c.head.at(c.First-1).Is(italian.Function) && !c.head.at(c.Last+1).Joined()
+}
+
+// spans reports whether the claim is the time between two figures of a form, give or take one: "dal 3 al 5 maggio" are three days.
+func (c claim) spans(form italian.Form, at func(*figure) float64) bool {
+	seen := map[float64]bool{}
+	return c.gives(func(f *figure) bool {
+		if f.Form != form {
+			return false
+		}
+		found := slices.ContainsFunc([]float64{c.Value - 1, c.Value, c.Value + 1}, func(length float64) bool { return seen[at(f)-length] || seen[at(f)+length] })
+		seen[at(f)] = true
+		return found
+	})
+}
+
+// endsRecently reports whether the claim's years lead from a year of the article to one in which it may have been written.
+func (c claim) endsRecently() bool {
+	return c.gives(func(f *figure) bool {
+		return f.Form == italian.CalendarYear && firstRecentYear <= f.Value+c.Value && f.Value+c.Value <= lastRecentYear
+	})
 }
 
 // gives reports whether the article has a figure of a sort.
@@ -91,14 +115,10 @@ func (c claim) isReckoned() bool {
 		if f.Form == italian.Pair && max(f.Value, f.Other) >= gamesInSet {
 			sets++
 		}
-		if f.Form != italian.CalendarYear {
-			return false
-		}
-		now := f.Value + c.Value
-		anniversary := c.Size == italian.Year && c.Value >= 10 && firstRecentYear <= now && now <= lastRecentYear
-		return anniversary || c.IsBare() && math.Mod(f.Value, 100) == c.Value
+		return f.Form == italian.CalendarYear && c.IsBare() && math.Mod(f.Value, 100) == c.Value
 	})
-	return found || c.Form == italian.Pair && max(c.Value, c.Other) <= 3 && sets >= max(2, c.Value+c.Other)
+	anniversary := c.Size == italian.Year && c.Value >= 10 && !c.head.isAge(c.figure) && c.endsRecently()
+	return found || anniversary || c.Form == italian.Pair && max(c.Value, c.Other) <= 3 && sets >= max(2, c.Value+c.Other)
 }
 
 // isToday reports whether the claim is the day of publication, which the article does not give: "oggi, lunedì 15 gennaio".

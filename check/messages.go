@@ -39,11 +39,10 @@ var (
 	nameMisspelt  = message{"the article does not name %s: did you mean %s?", "l'articolo non nomina %s: forse intendevi %s?"}
 	quoteInvented = message{"no passage of the article supports this quote", "nessun passaggio dell'articolo conferma questa citazione"}
 
-	negationDropped   = message{`the article says "%s", the headline has no negation`, "l'articolo dice «%s», il titolo non ha la negazione"}
-	negationAdded     = message{`the headline says "%s", the article says "%s"`, "il titolo dice «%s», l'articolo dice «%s»"}
-	negationUnfounded = message{`the headline says "%s", the article denies nothing of the kind`, "il titolo dice «%s», l'articolo non nega nulla di simile"}
-	wordsDiffer       = message{`the article says "%s", the headline says "%s"`, "l'articolo dice «%s», il titolo dice «%s»"}
-	hedgeDropped      = message{`the article only says "%s", the headline states it as a fact`, "l'articolo dice solo «%s», il titolo lo dà per certo"}
+	negationDropped = message{`the article says "%s", the headline has no negation`, "l'articolo dice «%s», il titolo non ha la negazione"}
+	negationAdded   = message{`the headline says "%s", the article says "%s"`, "il titolo dice «%s», l'articolo dice «%s»"}
+	wordsDiffer     = message{`the article says "%s", the headline says "%s"`, "l'articolo dice «%s», il titolo dice «%s»"}
+	hedgeDropped    = message{`the article only says "%s", the headline states it as a fact`, "l'articolo dice solo «%s», il titolo lo dà per certo"}
 
 	overLength  = message{"the headline has %d characters, over the limit of %d", "il titolo ha %d caratteri, oltre il limite di %d"}
 	underLength = message{"too few words to tell the news: %d, under the minimum of %d", "troppo poche parole per dare la notizia: %d, sotto il minimo di %d"}

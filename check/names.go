@@ -43,7 +43,7 @@ func (s nameSearch) absent(first, last int) fault {
 	} else if !s.isPersonOrBody(first, last) {
 		// A condensed quote may spell out the place or the thing that the speaker left understood.
 		if s.head.isQuoted(first) || !s.hasRival(first, someLikeness) && !s.hasOtherPlace(first, someLikeness) {
-			f.verdict = suspect
+			f.verdict = unstated
 		}
 	}
 	return f

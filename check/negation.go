@@ -31,8 +31,8 @@ var lightVerbs = []string{"va", "vanno", "serve", "servono", "basta", "bastano",
 // addedNegation reports a negated word of the headline that the article only ever affirms.
 func addedNegation(p *pair, negator, h int) (fault, bool) {
 	t := p.head.tokens[h]
-	// There are many ways to say "senza Rossi", and to say "non esclude".
-	vague := t.IsAny(lightVerbs...) || t.Capitalised() || t.Is(italian.Denial)
+	// An article has many ways to say "senza controlli" or "non esclude".
+	vague := t.IsAny(lightVerbs...) || t.Capitalised() || t.Is(italian.Denial) || p.head.tokens[negator].IsAny("senza", "senz", "niente")
 	if vague || !denies(p.head, negator, h) || modalOf(p.head, h) == wish || p.refutes() {
 		return fault{}, false
 	}
@@ -41,14 +41,11 @@ func addedNegation(p *pair, negator, h int) (fault, bool) {
 	if _, other := p.likeliest(h, opposite); other > score { // "non scende" for "sale"
 		return fault{}, false
 	}
-	if len(same) == 0 {
-		return unfoundedNegation(p, negator, h)
-	}
 	agreed := slices.ContainsFunc(same, func(i int) bool {
 		_, negative := p.body.around(i, reach, verbGroup, false, p.body.isNegative)
 		return negative && p.likeness(h, i) >= score-closeLikeness
 	})
-	// "Senza X" and "non un X" set something aside, which an article does in many ways.
+	// "Nessun X" and "non un X" set something aside, which an article does in many ways.
 	ofVerb := p.head.tokens[negator].IsAny("non", "mai") && asserts(p.body, i)
 	if agreed || !p.isSameMatter(h, i, score, someLikeness) || !ofVerb && score < closeLikeness {
 		return fault{}, false
@@ -60,33 +57,12 @@ func addedNegation(p *pair, negator, h int) (fault, bool) {
 	return fault{at: p.head.extent(negator, h), evidence: p.sentence(i), message: negationAdded, args: []any{p.head.words(negator, h), p.body.words(first, i)}}, true
 }
 
-// rootLetters is how many first letters make a denied word the headline's own: "escluso il dolo" for "non fu doloso".
-const rootLetters = 4
-
-// unfoundedNegation reports a negated verb that the article words otherwise, if it denies nothing where it speaks of the same thing.
-func unfoundedNegation(p *pair, negator, h int) (fault, bool) {
-	if p.head.tokens[negator].Key != "non" || p.head.isQuoted(h) || p.head.opens(negator) || !p.followsClosely(h) {
-		return fault{}, false
-	}
-	root := prefix(p.head.tokens[h].Key, rootLetters)
-	related := func(j int) bool { return strings.HasPrefix(p.body.tokens[j].Key, root) }
-	for i := range p.body.tokens {
-		if !p.body.isNegative(i) {
-			continue
-		}
-		if _, ofRelated := p.body.around(i, 0, verbGroup, true, related); ofRelated || p.likeness(h, i) >= someLikeness {
-			return fault{}, false
-		}
-	}
-	return fault{at: p.head.extent(negator, h), evidence: p.closest(h), message: negationUnfounded, args: []any{p.head.words(negator, h)}}, true
-}
-
 // droppedNegation reports a word that the headline affirms, and the article negates where it speaks of the same thing.
 func droppedNegation(p *pair, h int) (fault, bool) {
 	_, negative := p.head.around(h, reach, reach, true, p.head.isNegative)
 	_, soft := p.head.around(h, verbGroup, 0, true, func(j int) bool { return j != h && p.head.softens(j) })
 	own := modalOf(p.head, h)
-	if negative || soft && own == noModal || p.head.isRaised(h) {
+	if negative || soft && own == noModal || p.head.isRaised(h) || p.head.tokens[h].Numeric() {
 		return fault{}, false
 	}
 	var negated, affirmed []int

@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gattina/internal/italian"
 )
@@ -53,24 +54,29 @@ func isClaim(head *passage, f *figure) bool {
 	if !f.Weak {
 		return true
 	}
-	return f.Form == italian.Ordinal && f.Noun != "" || f.Unit != "" && t.Is(italian.Article) || nounOf(f.Noun).isFate() && t.Is(italian.Article)
+	return f.Form == italian.Ordinal && f.Noun != "" || f.Unit != "" && (t.Is(italian.Article) || f.Bound == italian.Several) || nounOf(f.Noun).isFate() && t.Is(italian.Article)
 }
 
 var (
-	inOpening = 0.5
-	sameUnit  = 0.3
-	perOrder  = 0.5
+	inOpening  = 0.6
+	nearby     = 0.5
+	sameEnd    = 0.5
+	otherThing = 0.8
+	repeated   = 0.4
+	rounded    = 0.3
+	noRival    = 0.5
+	perOrder   = 0.5
 )
 
 func newClaim(p *pair, f *figure) claim {
 	c := claim{pair: p, figure: p.head.describe(f)}
 	own, other := p.head.subjectOf(f, p.headStems, make(subject, len(p.places))), make(subject, len(p.places))
 	for h := f.from; h <= f.to; h++ {
-		if n := nounOf(p.head.tokens[h].Key); n == f.noun || n == f.fate {
+		if c.isOwnNoun(h) {
 			own[p.headStems[h]] = 0 // it has its own weight
 		}
 	}
-	figures := p.body.figures()
+	figures, ownEnd := p.body.figures(), p.head.endAt(f.First)
 	for i := range figures {
 		m := match{figure: &figures[i]}
 		comparable := isComparable(f, m.figure)
@@ -78,10 +84,11 @@ func newClaim(p *pair, f *figure) claim {
 			continue
 		}
 		m.words = own.shared(p.body.subjectOf(m.figure, p.bodyStems, other))
-		m.affinity = m.words
+		m.affinity = m.words + nearby*p.likeness(f.First, m.First)
 		if m.counts = c.isCountedBy(m.figure); m.counts {
 			m.affinity += sameNoun
 		}
+		m.affinity += sameEnd * float64(ownEnd*p.body.endAt(m.First))
 		if m.First < opening {
 			m.affinity += inOpening
 		}
@@ -156,7 +163,7 @@ func (c claim) tellsOf(fate noun) bool {
 var (
 	leastRival    = 0.5
 	sureRival     = 1.0
-	misplaced     = 1.5
+	misplaced     = 1.2
 	misplacedNear = 0.8
 	clearLead     = 0.4
 	weakRival     = 1.0
@@ -170,17 +177,17 @@ func (c claim) judge() (fault, bool) {
 		hook(c, support, supported, rival, contested, rivalled)
 	}
 	switch {
-	case supported && (!rivalled || !c.isMisplaced(support, rival)):
+	case supported && !c.isMisplaced(support, rival, rivalled):
 		return fault{}, false
 	case c.isDerived():
 		return fault{}, false
-	case c.isVague() && (!rivalled || !c.isSure(rival) || rival.words < weakRival):
+	case c.isVague() && (!rivalled || supported && !c.isSure(rival)):
 		return fault{}, false
 	case !supported && c.isImplied(rival, rivalled):
 		return fault{}, false
 	}
 	f := fault{verdict: lacking, kind: Number, at: extent{c.Start, c.End}, message: numberAbsent, args: []any{c.head.wording(c.figure, false)}}
-	sure := rivalled && !contested && c.isSure(rival)
+	sure := rivalled && !contested && c.isSure(rival) && (!supported || c.isParallel(support, rival))
 	switch {
 	case sure:
 		// Units are shown where they make the difference: 18 mesi, 18 anni.
@@ -211,10 +218,23 @@ func (c claim) isVague() bool { return c.Weak || c.Bound == italian.Several }
 
 // support returns the agreeing figure that is most surely about the same thing.
 func (c claim) support() (best match, found bool) {
+	times := 0
 	for _, m := range c.matches {
-		if m.agrees && (!found || m.affinity > best.affinity) && !c.excludes(m) && !c.isReversedScore(m) {
+		if !m.agrees || c.excludes(m) || c.isReversedScore(m) {
+			continue
+		}
+		if !m.counts && (m.dimension != c.dimension && !mayBeMoney(c.figure) || !m.noun.isNone() && !c.noun.isNone()) {
+			m.affinity -= otherThing
+		}
+		if m.Base() != c.Base() {
+			m.affinity -= rounded
+		}
+		if times++; !found || m.affinity > best.affinity {
 			best, found = m, true
 		}
+	}
+	if times > 1 {
+		best.affinity += repeated
 	}
 	return best, found
 }
@@ -245,11 +265,13 @@ func (c claim) mayRival(m match) bool {
 	switch {
 	case c.excludes(m), c.body.isArticle(m.figure) && (m.fate.isNone() || !m.counts) && !c.body.isSole(m.figure):
 		return false
-	case m.Weak && m.Form == italian.Ordinal && !m.counts:
+	case m.Weak && (m.Form == italian.Ordinal && !m.counts || c.body.tokens[m.First].Numeric()):
 		return false
 	case m.dimension == italian.Count && !m.counts && !c.noun.isNone() && !m.noun.isNone() && !(c.noun.isPeople() && m.noun.isPeople()):
 		return false
-	case c.Unit == italian.Time && c.head.isAge(c.figure) != c.body.isAge(m.figure) && (c.head.isDuration(c.figure) || c.body.isDuration(m.figure)):
+	case m.Bound == italian.Several && (agrees(m.Amount, c.Amount) || m.words < inPhrase && m.Unit == italian.Time), c.body.isDateline(m.First):
+		return false
+	case c.Unit == italian.Time && (c.head.isAge(c.figure) && !c.body.mayBeAge(m.figure) || c.body.isAge(m.figure) && !c.head.mayBeAge(c.figure)):
 		return false
 	}
 	// A figure that the headline also gives has its own place there.
@@ -263,8 +285,15 @@ func (p *passage) isSole(f *figure) bool {
 	return p.at(f.Last+1).IsAny("solo", "sola", "unico", "unica")
 }
 
+// isAge reports whether a figure is surely an age: 54enne.
 func (p *passage) isAge(f *figure) bool {
-	return f.Size == italian.Year && (f.UnitEnd == f.End && f.First == f.Last || p.at(f.First-1).IsAny("di", "a", "ha", "aveva") || !p.at(f.First).Joined()) && !p.isDuration(f)
+	return f.Size == italian.Year && (strings.HasSuffix(p.tokens[f.Last].Key, "enne") || strings.HasSuffix(p.tokens[f.Last].Key, "enni"))
+}
+
+// mayBeAge tells "di 54 anni" and "Rossi, 54 anni" from "dopo 54 anni" and "patteggia due anni".
+func (p *passage) mayBeAge(f *figure) bool {
+	introduced := !p.tokens[f.First].Joined() || p.at(f.First-1).Is(italian.Function) || p.at(f.First-1).IsAny("compie", "compiuto", "compiuti")
+	return p.isAge(f) || f.Size == italian.Year && introduced && !p.isDuration(f)
 }
 
 // isDuration tells "dopo 30 anni" and "30 anni fa" from an age or a sentence.
@@ -278,25 +307,74 @@ func (c claim) remoteness(m match) float64 {
 		return 0
 	}
 	orders := math.Abs(math.Log10(c.Base() / m.Base()))
-	if isClose(orders, 3) {
+	if isClose(orders, math.Round(orders)) {
 		return 0
 	}
 	return perOrder * orders
 }
 
 // isMisplaced reports whether the article gives the claim's figure for something else, and the rival for this.
-func (c claim) isMisplaced(support, rival match) bool {
-	lead := rival.affinity - support.affinity
-	if rival.previous == support.figure || rival.next == support.figure {
-		// Side by side, the two are as much in the opening and as much of one order.
-		return lead+c.remoteness(rival) >= misplacedNear
+func (c claim) isMisplaced(support, rival match, rivalled bool) bool {
+	if !rivalled {
+		return noRival-support.affinity >= misplaced
 	}
-	return lead >= misplaced
+	if c.isParallel(support, rival) {
+		if rival.words-support.words >= misplacedNear && rival.counts == support.counts || rival.counts && !support.counts && !support.noun.isNone() {
+			return true
+		}
+	}
+	return rival.affinity-support.affinity >= misplaced
+}
+
+func (c claim) isParallel(a, b match) bool {
+	return c.body.areParallel(a.figure, b.figure) || c.body.areParallel(b.figure, a.figure)
+}
+
+// areParallel reports whether figure b follows a in a phrase of its own, as it does not in "da 200 a 250" or "800 euro, di cui 95".
+func (p *passage) areParallel(a, b *figure) bool {
+	return b.previous == a && (p.endsPhrase(b.from) || p.tokens[b.from].IsAny("e", "ed")) && p.at(b.First-1).Key != "cui" && b.to > b.Last+1
 }
 
 // isSure reports whether a rival is about the same thing beyond doubt, so that it contradicts the claim.
 func (c claim) isSure(rival match) bool {
-	return rival.affinity >= sureRival && (rival.counts || rival.words >= inSentence*inSentence && c.noun.isNone() || rival.words >= inPhrase) && !c.isAboutAnother(rival)
+	if rival.affinity < sureRival || c.isAboutAnother(rival) {
+		return false
+	}
+	beside, elsewhere, absent := c.findPhrase(rival)
+	switch {
+	case c.remoteness(rival) > remote && c.fate.isNone(): // 204 transplants in a year are no correction for six in a day
+		return elsewhere+absent == 0 && (rival.counts || beside > 0)
+	case rival.counts:
+		return beside >= elsewhere || len(c.matches) == 1
+	case !c.noun.isNone() && !rival.noun.isNone():
+		return rival.words >= inPhrase && elsewhere == 0
+	}
+	return beside >= elsewhere && rival.words >= inSentence
+}
+
+var remote = 0.25
+
+// findPhrase counts the words of the claim's phrase by where the article has them: in the rival's sentence, only elsewhere, or nowhere.
+func (c claim) findPhrase(rival match) (beside, elsewhere, absent int) {
+	first, last := c.body.sentenceAround(rival.First)
+	for h := c.from; h <= c.to; h++ {
+		switch stem := c.headStems[h]; {
+		case stem == 0 || !c.head.isTopical(h) || c.isOwnNoun(h):
+		case slices.Contains(c.bodyStems[first:last+1], stem):
+			beside++
+		case len(c.places[stem]) > 0:
+			elsewhere++
+		default:
+			absent++
+		}
+	}
+	return beside, elsewhere, absent
+}
+
+// isOwnNoun reports whether token h of the headline is what the claim counts.
+func (c claim) isOwnNoun(h int) bool {
+	n := nounOf(c.head.tokens[h].Key)
+	return n == c.noun || n == c.fate
 }
 
 // isAboutAnother reports whether the headline ties the claim to a name or a year that

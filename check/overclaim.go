@@ -64,7 +64,7 @@ var certaintyRule = articleRule("certainty", `finds a word such as "ufficiale" w
 		if _, negated := p.head.around(h, verbGroup, 0, true, p.head.negates); negated {
 			continue
 		}
-		if i, score := p.against(h, hedgesInstead(p, h)); score >= someLikeness {
+		if i, score := p.against(h, hedgesInstead(p, h)); score >= hedgedLikeness {
 			first, last := i, i
 			if negator, ok := p.body.negatorOf(i); ok {
 				first = negator

@@ -71,10 +71,8 @@ func isRounded(c, f *italian.Amount) bool {
 	x, y, step := c.Base(), f.Base(), c.Step*c.Size
 	apart := math.Abs(x - y)
 	switch {
-	case c.Bound == italian.Several && f.Bound == italian.Several:
-		return false
 	case c.Bound == italian.Several:
-		return x <= y && y < severalUpTo*x || x >= 1e6 && y > x && y < 1e3*x
+		return x <= y && y < severalUpTo*x && (f.Bound != italian.Several || c.Unit == italian.Time) || x >= 1e6 && y > x && y < 1e3*x
 	case f.Bound == italian.Several:
 		return false
 	case c.Form == italian.Ratio:
@@ -90,7 +88,7 @@ func isRounded(c, f *italian.Amount) bool {
 	case isWithinBound(c, f):
 		return true
 	case c.Size == italian.Year && f.Size == italian.Year && x < 100*italian.Year:
-		return f.Step < 1 && apart < italian.Year*2/3 // nobody rounds an age, but 7 years and 4 months are 7 years
+		return f.Step < 1 && x < y && apart < italian.Year // nobody rounds an age, but 7 years and 4 months are 7 years
 	}
 	room := roundRoom
 	if c.Step >= 1e6 || c.Step == 1 && c.Size >= f.Size {

@@ -90,6 +90,7 @@ type verdict int
 
 const (
 	stylistic    verdict = iota // the article has no part in it
+	unstated                    // a doubt if the article is whole, and else nothing: a headline may add it from general knowledge
 	suspect                     // a doubt
 	lacking                     // a fact if the article is whole, and else a doubt
 	contradicted                // a fact at any length
@@ -102,13 +103,17 @@ const wholeArticle = 200
 // report turns faults into findings. A doubt about words that already have a fact or a doubt adds nothing, and is dropped.
 func (p *Pass) report(faults []fault) {
 	for _, f := range faults {
+		short := p.pair != nil && len(p.pair.body.tokens) < wholeArticle
+		if f.verdict == unstated && short {
+			continue
+		}
 		evidence := f.evidence.in(p.Article)
 		found := Finding{
-			Group: [...]Group{stylistic: Style, suspect: Doubt, lacking: Fact, contradicted: Fact}[f.verdict],
+			Group: [...]Group{stylistic: Style, unstated: Doubt, suspect: Doubt, lacking: Fact, contradicted: Fact}[f.verdict],
 			Kind:  f.kind, Span: f.at.in(p.Headline), Message: fmt.Sprintf(f.message.in(p.Language), f.args...),
 			Evidence: evidence.Text, EvidenceStart: evidence.Start, EvidenceEnd: evidence.End,
 		}
-		if f.verdict == lacking && len(p.pair.body.tokens) < wholeArticle {
+		if f.verdict == lacking && short {
 			found.Group = Doubt
 			found.Message += tooShortToTell.in(p.Language)
 		}

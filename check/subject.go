@@ -10,7 +10,7 @@ var (
 )
 
 // sameNoun is what counting the same thing adds to an affinity: more than any one word does.
-var sameNoun = 1.5
+var sameNoun = 1.2
 
 // A subject is what a figure is about: for each stem of the headline, how much that word bears on it.
 type subject []float64

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"slices"
 
 	"gattina/internal/italian"
@@ -33,19 +34,19 @@ func isInName(p *passage, m italian.Moment) bool {
 }
 
 var (
-	momentRival = 0.3
-	momentLead  = 1.5
-	nearRival   = 1.0
+	momentRival = 0.01
+	momentLead  = 0.8
+	nearRival   = 0.8
 )
 
 // otherMoment returns the moment that the article gives in place of c, if it gives one.
 func otherMoment(p *pair, c italian.Moment, claims, given []italian.Moment) (rival italian.Moment, found bool) {
-	support, best := -1.0, -1.0
+	support, best := math.Inf(-1), math.Inf(-1)
 	for _, m := range given {
 		if m.Scale != c.Scale {
 			continue
 		}
-		score := p.likeness(c.First, m.First)
+		score := p.likeness(c.First, m.First) + sameEnd*float64(p.head.endAt(c.First)*p.body.endAt(m.First))
 		if m.First < opening {
 			score += inOpening
 		}
@@ -55,11 +56,11 @@ func otherMoment(p *pair, c italian.Moment, claims, given []italian.Moment) (riv
 			support = max(support, score)
 		case c.InFigures && m.InFigures: // two figures are compared as such
 			return rival, false
-		case score > best && !isInName(p.body, m) && !slices.ContainsFunc(claims, claimed):
+		case score > best && !isInName(p.body, m) && !p.body.isDateline(m.First) && !slices.ContainsFunc(claims, claimed):
 			rival, best = m, score
 		}
 	}
-	if support >= 0 {
+	if !math.IsInf(support, -1) {
 		return rival, best-support >= momentLead
 	}
 	if c.Scale == italian.FromToday {

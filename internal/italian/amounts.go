@@ -159,6 +159,12 @@ func roundness(v float64) float64 {
 	return step
 }
 
+// isSomeTime reports whether token i is a unit of time with no number: "da anni", "in poche ore".
+func (r reader) isSomeTime(i int) bool {
+	return r.at(i).IsAny("minuti", "ore", "giorni", "settimane", "mesi", "anni", "decenni", "secoli") && !r.at(i+1).Numeric() &&
+		r.at(i-1).IsAny("da", "dopo", "per", "pochi", "poche", "alcuni", "alcune", "diversi", "diverse", "molti", "molte")
+}
+
 // placings are the verbs that give a place in a race.
 var placings = []string{"arriva", "arrivato", "arrivata", "giunto", "giunta", "chiude", "chiuso", "classifica", "classificato", "classificata", "piazza", "piazzato", "piazzata"}
 
@@ -181,6 +187,9 @@ func (r reader) spelled(i int) (Amount, bool) {
 	if !ok && t.Capitalised() {
 		a = Amount{Form: Ordinal, Weak: true}
 		a.Value, ok = roman(t.Text)
+	}
+	if !ok && r.isSomeTime(i) {
+		a, ok = Amount{Value: 1, Unit: Time, Size: units()[t.Key].Size, Bound: Several, Weak: true}, true
 	}
 	switch t.Key {
 	case "sei": // or "you are", unless a plural follows
@@ -251,6 +260,9 @@ func (r reader) figure(a Amount, whole, decimals, suffix string) (Amount, bool) 
 		a.Other, _ = strconv.ParseFloat(decimals, 64)
 	case decimals != "":
 		a.Step = math.Pow10(-len(decimals))
+	}
+	if t := r.at(a.First); t.Gap == "-" && a.First > 0 && !r.at(a.First-1).Numeric() && !r.at(a.First-1).Is(Function) {
+		a.Weak = true // Covid-19
 	}
 	kind, isSuffix := suffixes[suffix]
 	if next, ok := suffixes[r.at(a.Last+1).Key]; ok && suffix == "" && next.Bound == Exact { // 54 enne, 54-enne

@@ -21,7 +21,8 @@ func monthOf(t Token) int {
 	return 1 + slices.IndexFunc(months, func(month string) bool { return abbreviates(t, month) })
 }
 
-func isWeekday(t Token) bool {
+// IsWeekday reports whether a word names or abbreviates a day of the week.
+func IsWeekday(t Token) bool {
 	return slices.ContainsFunc(weekdays, func(day string) bool { return abbreviates(t, day) })
 }
 
@@ -42,13 +43,15 @@ func (r reader) isNumericDate(a, b Amount) bool {
 // date marks a day of the month or a year, given the word after it, and reports whether it did.
 func (r reader) date(a *Amount, next Token) bool {
 	before := r.at(a.First - 1)
-	afterWeekday := isWeekday(before) && r.at(a.First).Numeric() && r.at(a.First).Joined()
+	afterWeekday := IsWeekday(before) && r.at(a.First).Numeric() && r.at(a.First).Joined()
 	counts := next.Joined() && (isUnit(next.Key) || r.isNoun(*a, a.Last+1))
 	switch {
 	case isYear(*a) && len(r.at(a.First).Key) == 4:
 		return r.year(a, next)
 	case !isDay(*a) || a.Form == Pair:
 		return false
+	case next.Key == "di" && r.at(a.Last+2).Is(Month) && r.at(a.First).Numeric() && (afterWeekday || before.Is(Article)): // il 15 di dicembre
+		a.Form, a.Other, a.UnitEnd = Date, float64(monthOf(r.at(a.Last+2))), r.at(a.Last+2).End()
 	case next.Joined() && monthOf(next) > 0 && (next.Key != "set" || afterWeekday || before.Is(Article)): // not "in tre set"
 		if a.Weak && a.Form == Cardinal { // un marzo piovoso
 			return false
@@ -128,8 +131,9 @@ func (r reader) isHour(a Amount) bool {
 	if !introduced || !r.at(a.First).Joined() || a.Unit != "" {
 		return false
 	}
+	sure := before.Key == "ore" || before.Key == "alle" && r.at(a.First-3).Key == "dalle"
 	feminine := strings.HasSuffix(r.word(a.Last+1), "e") || strings.HasSuffix(r.word(a.Last+1), "i") || r.word(a.Last+1) == "auto"
-	return a.Form == Cardinal && inRange(a.Value, 0, 24) && !r.measured(a) && (before.Key == "ore" || !feminine || !r.counts(a))
+	return a.Form == Cardinal && inRange(a.Value, 0, 24) && !r.measured(a) && (sure || !feminine || !r.counts(a))
 }
 
 // minutes reads "e mezza", "e un quarto", "e venti" and "meno dieci" after an hour.

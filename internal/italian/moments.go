@@ -18,6 +18,8 @@ const (
 	InDay     Scale = "day"  // alba, sera
 	FromToday Scale = "near" // ieri, domani
 	Rate      Scale = "rate" // al mese, annuale
+	Coming    Scale = "next" // la prossima settimana, il mese prossimo
+	Past      Scale = "last" // la scorsa settimana, il mese scorso
 )
 
 // A Moment is a stretch of time that words name, from step From to step To of a scale.
@@ -98,17 +100,27 @@ func momentPhrase(tokens []Token, i int) (Moment, bool) {
 		return m, true
 	}
 	step := slices.Index([]string{"ora", "giorno", "settimana", "mese", "anno"}, t.Key)
-	if step < 0 || !before.IsAny("ogni", "al", "all", "alla", "a", "l") {
+	if step < 0 {
+		return Moment{}, false
+	}
+	next := At(tokens, i+1)
+	for stem, scale := range map[string]Scale{"prossim": Coming, "scors": Past} {
+		if Root(before.Key) == stem {
+			return Moment{Scale: scale, From: step, To: step, First: i - 1, Last: i}, true
+		} else if Root(next.Key) == stem && next.Joined() {
+			return Moment{Scale: scale, From: step, To: step, First: i, Last: i + 1}, true
+		}
+	}
+	if !before.IsAny("ogni", "al", "all", "alla", "a", "l") {
 		return Moment{}, false
 	}
 	// "Al mese scorso" and "all'ora di cena" are no rates.
-	next := At(tokens, i+1)
 	dated := next.Joined() && (next.Numeric() || next.IsAny("di", "del", "della", "dell", "in", "che", "dopo", "prima") || isAdjacent(next))
 	return Moment{Scale: Rate, From: step, To: step, First: i - 1, Last: i}, before.Key == "ogni" || !dated
 }
 
 func isAdjacent(t Token) bool {
-	return slices.ContainsFunc([]string{"scors", "prossim", "precedent", "successiv", "seguent", "nuov", "passat"}, func(stem string) bool {
+	return slices.ContainsFunc([]string{"precedent", "successiv", "seguent", "nuov", "passat"}, func(stem string) bool {
 		return strings.HasPrefix(t.Key, stem)
 	})
 }

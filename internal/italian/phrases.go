@@ -329,5 +329,5 @@ func isRange(tokens []Token, a, b *Amount) bool {
 	case between > 2 || !link.Joined():
 		return false
 	}
-	return link.IsAny("e", "ed", "a", "o", "ai", "al", "agli", "alle", "all") && (last.Is(Function) || isWeekday(last))
+	return link.IsAny("e", "ed", "a", "o", "ai", "al", "agli", "alle", "all") && (last.Is(Function) || IsWeekday(last))
 }
