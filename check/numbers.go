@@ -173,9 +173,6 @@ var (
 func (c claim) judge() (fault, bool) {
 	support, supported := c.support()
 	rival, contested, rivalled := c.rival()
-	if hook != nil {
-		hook(c, support, supported, rival, contested, rivalled)
-	}
 	switch {
 	case supported && !c.isMisplaced(support, rival, rivalled):
 		return fault{}, false
