@@ -33,7 +33,7 @@ func Rules() []Rule {
 		emptyRule,
 		numberRule, timeRule, orderRule, nameRule, quoteRule, speakerRule, courtRule,
 		noneRule, negationRule, oppositeRule, certaintyRule, hedgeRule,
-		lengthRule, preambleRule, markupRule, colonRule, hypeRule, languageRule, capitalsRule, articlesRule,
+		lengthRule, preambleRule, markupRule, colonRule, hypeRule, languageRule, capitalsRule, articlesRule, clickbaitRule,
 	}
 }
 
