@@ -23,7 +23,7 @@ import (
 var (
 	// firstTag matches the start of XML or HTML, and captures the name of its doctype or else of its first element.
 	firstTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)^(?:\s|<!--.*?-->|<\?.*?>)*<(?:!doctype\s+)?(?:[a-z0-9]+:)?([a-z][\w-]*)[\s/>\[]`)
+		return regexp.MustCompile(text.Prolog + `<(?:!doctype\s+)?(?:[a-z0-9]+:)?([a-z][\w-]*)[\s/>\[]`)
 	})
 	xmlEncoding = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)

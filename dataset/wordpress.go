@@ -51,7 +51,7 @@ func (p post) record(s story, line int) Record {
 
 // shortcode matches WordPress's own shortcodes and those of page builders. Other square brackets are prose.
 var shortcode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\[embed\b.*?\[/embed\]|\[/[a-z][\w-]*\]|\[(?:caption|gallery|audio|video|playlist|(?:vc|et_pb)_\w+)\]|\[[a-z][\w-]* +[\w-]+=[^\[\]]*\]`)
+	return regexp.MustCompile(`(?s)\[embed\b.*?\[/embed\]|\[/[a-z][\w-]*\]|\[(?:caption|gallery|audio|video|playlist|(?:vc|et_pb)_\w+)(?: https?:[^\[\]]*)?\]|\[[a-z][\w-]* +[\w-]+=[^\[\]]*\]`)
 })
 
 // render does to a post's source what WordPress does to show it: shortcodes go, and a blank line ends a paragraph.

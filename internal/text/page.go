@@ -21,8 +21,11 @@ type Page struct {
 	Story string
 }
 
+// Prolog is the pattern of what may come before the doctype or the first element of HTML and XML.
+const Prolog = `(?i)^(?:[\s\x{feff}]|<!--(?:[^-]|-[^-]|--+[^->])*--+>|<\?[^>]*>)*`
+
 var pageStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)^(?:[\s\x{feff}]|<!--.*?-->|<\?.*?>)*<(?:!doctype\s+html|html|head|body)[\s>]`)
+	return regexp.MustCompile(Prolog + `<(?:!doctype\s+html|html|head|body)[\s>]`)
 })
 
 // IsPage reports whether s starts as a whole web page does.
