@@ -31,7 +31,7 @@ func feedItems(r io.Reader) iter.Seq2[Record, error] {
 
 // visit reads an element that is not inside an item.
 func (f *feed) visit(name string, _ xml.StartElement) error {
-	f.limit = f.decoder.InputOffset() + maxItem
+	f.startItem()
 	switch name {
 	case "rss", "feed", "RDF", "channel":
 		if name != "channel" { // files that were joined hold several feeds

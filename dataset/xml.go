@@ -13,8 +13,9 @@ import (
 const (
 	// maxDepth is far more than a feed needs, even with XHTML in it. Open elements take memory.
 	maxDepth = 256
-	// maxItem bounds an item with all that we pass over in it, such as a post's comments.
-	maxItem = 64 << 20
+	// These bound an item with all that we pass over in it. A post with 10,000 comments has a third of each.
+	maxItemBytes  = 32 << 20
+	maxItemTokens = 2_000_000
 )
 
 // An xmlReader reads XML in bounded memory. It knows HTML's entities and no others, so it fetches and expands nothing.
@@ -22,7 +23,8 @@ type xmlReader struct {
 	decoder *xml.Decoder
 	window  *window
 	depth   int
-	limit   int64  // the offset by which the current item must end
+	start   int64  // of the current item
+	tokens  int    // in it so far
 	space   string // the root's namespace
 }
 
@@ -31,7 +33,7 @@ func newXMLReader(r io.Reader) *xmlReader {
 	decoder := xml.NewDecoder(w)
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // it is UTF-8 by now
-	return &xmlReader{decoder: decoder, window: w, limit: maxItem}
+	return &xmlReader{decoder: decoder, window: w}
 }
 
 // controlsAsSpaces replaces the control characters that XML forbids. WordPress exports them as they were pasted.
@@ -47,12 +49,14 @@ func (c controlsAsSpaces) Read(p []byte) (int, error) {
 	return n, err
 }
 
+func (x *xmlReader) startItem() { x.start, x.tokens = x.decoder.InputOffset(), 0 }
+
 func (x *xmlReader) line() int { return x.window.line }
 
 func (x *xmlReader) token() (xml.Token, error) {
 	token, err := x.decoder.Token()
 	x.window.take(x.decoder.InputOffset(), "")
-	switch token.(type) {
+	switch x.tokens++; token.(type) {
 	case xml.StartElement:
 		x.depth++
 	case xml.EndElement:
@@ -68,8 +72,8 @@ func (x *xmlReader) token() (xml.Token, error) {
 		return nil, fmt.Errorf("broken XML: %.200s", syntax.Msg)
 	case x.depth > maxDepth:
 		return nil, fmt.Errorf("the XML is nested deeper than the limit of %d levels", maxDepth)
-	case x.decoder.InputOffset() > x.limit:
-		return nil, errors.New("the item is over the limit of 64 MiB")
+	case x.decoder.InputOffset()-x.start > maxItemBytes, x.tokens > maxItemTokens:
+		return nil, errors.New("the item is over the limit of 32 MiB, or of 2 million tags and texts")
 	}
 	return token, err
 }

@@ -87,36 +87,41 @@ func sumOfDepths(n *html.Node, depth int) int {
 	return sum
 }
 
-// checkElements refuses a page whose tree would take too much memory. A parser
-// may copy each unclosed formatting tag into every later element.
+// checkElements refuses a page whose tree would take too much memory. A parser may
+// copy each unclosed formatting tag, with its attributes, into every later element.
 func checkElements(source string) error {
-	const maxCopies = 3 * maxElements
-	elements, copies, unclosed := 0, 0, 0
-	open := map[atom.Atom]int{}
-	for tokens := html.NewTokenizer(strings.NewReader(source)); elements <= maxElements && copies <= maxCopies; {
+	const maxCopies, maxAttributes = 5 * maxElements, 5 * maxElements
+	elements, attributes, copies, unclosed := 0, 0, 0, 0
+	open := map[atom.Atom][]int{} // the sizes of the unclosed tags
+	tokens := html.NewTokenizer(strings.NewReader(source))
+	for elements <= maxElements && attributes <= maxAttributes && copies <= maxCopies {
 		kind := tokens.Next()
-		name, _ := tokens.TagName()
-		switch tag := atom.Lookup(name); {
-		case kind == html.ErrorToken:
+		if kind == html.ErrorToken {
 			return nil
-		case kind == html.TextToken:
-		case kind == html.EndTagToken && open[tag] > 0:
-			open[tag], unclosed = open[tag]-1, unclosed-1
-		case kind != html.EndTagToken && isFormatting(tag):
-			open[tag], unclosed, elements = open[tag]+1, unclosed+1, elements+1
-		case kind != html.EndTagToken || tag == atom.P || tag == atom.Br: // those two end tags make an element
-			elements++
-			fallthrough
-		default:
-			copies += unclosed
 		}
+		name, more := tokens.TagName()
+		tag, size := atom.Lookup(name), 1
+		for ; more; size++ {
+			_, _, more = tokens.TagAttr()
+		}
+		if last := len(open[tag]) - 1; last >= 0 && (kind == html.EndTagToken || tag == atom.A) { // a link ends the one before
+			open[tag], unclosed = open[tag][:last], unclosed-open[tag][last]
+		}
+		if kind == html.TextToken || kind == html.EndTagToken && tag != atom.P && tag != atom.Br { // those two can make an element
+			continue
+		}
+		if isFormatting(tag) {
+			open[tag], unclosed = append(open[tag], size), unclosed+size
+		}
+		elements, attributes, copies = elements+1, attributes+size-1, copies+unclosed
 	}
-	return errors.New("the page is over the limit of 100,000 elements")
+	return errors.New("the page is over the limit of 100,000 elements or 500,000 attributes")
 }
 
 func isFormatting(tag atom.Atom) bool {
 	switch tag {
-	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+	case atom.A, atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr,
+		atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
 		return true
 	}
 	return false

@@ -73,7 +73,9 @@ func TestPagesThatWouldFillMemoryAreRefused(t *testing.T) {
 	}
 	for _, body := range []string{
 		strings.Repeat("<div>", 1000), strings.Repeat("<div>", 400) + strings.Repeat("<br>", 5000),
- strings.Repeat("<br>", maxElements+1), "<p>" + unclosed.String() + strings.Repeat("<p>a", 5000),
+		strings.Repeat("<br>", maxElements+1),
+		"<p>" + unclosed.String() + strings.Repeat("<p>a", 5000),
+		"<p><a " + strings.NewReplacer("<b id=", "x", ">", " ").Replace(unclosed.String()) + ">" + strings.Repeat("<p>a", 5000),
 	} {
 		_, err := ParsePage("<html>" + body)
 		assert.ErrorContains(t, err, "limit")
