@@ -85,9 +85,9 @@ func TestAnEditedArticleIsCountedAndPruned(t *testing.T) {
 	r := newTestRun(t)
 	r.must(saying("a"), 3)
 	edited := func(yield func(dataset.Row, error) bool) {
-		for row := range numberedArticles(3) {
+		for row, err := range numberedArticles(3) {
 			row.Text = strings.Replace(row.Text, "Articolo 1", "Articolo corretto 1", 1)
-			yield(row, nil)
+			yield(row, err)
 		}
 	}
 	assertRun := func(prune bool, tally Tally, outcomes ...string) {

@@ -37,13 +37,13 @@ func identify(name string, s storedSettings) identity {
 // decode fills in as much of into as the settings have. They were found to be an object when their row was read.
 func (id identity) decode(into any) { _ = json.Unmarshal([]byte(id.settings), into) }
 
-// admit returns an error unless a row that was made as stored belongs to the run that we want.
-func (want identity) admit(stored identity) error {
+// admit returns an error unless a row that was made as stored belongs to this run.
+func (id identity) admit(stored identity) error {
 	var had, now map[string]any
 	var current llm.Settings
 	stored.decode(&had)
-	want.decode(&now)
-	want.decode(&current)
+	id.decode(&now)
+	id.decode(&current)
 	all := maps.Clone(now)
 	maps.Copy(all, had)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -52,8 +52,8 @@ func (want identity) admit(stored identity) error {
 			return mismatch(name, had[name], now[name])
 		}
 	}
-	if stored.name != want.name {
-		return mismatch("name", stored.name, want.name)
+	if stored.name != id.name {
+		return mismatch("name", stored.name, id.name)
 	}
 	return nil
 }
