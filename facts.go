@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gattina/check"
 	"gattina/classifier"
+	"gattina/internal/model"
 	"gattina/internal/pool"
 )
 
@@ -21,33 +23,54 @@ func (o Options) namesReader() bool { return o.Facts != "" || o.Reader != nil }
 // locateFacts chooses who reads the article.
 func locateFacts(l *locator) (source, error) {
 	if l.opts.Reader != nil {
-		return llmSource(l.opts)
+		return llmSource(l)
 	}
-	if l.opts.Facts != "" {
-		return source{}, fmt.Errorf("facts: %s cannot be loaded as a reader", l.opts.Facts)
-	}
-	return readerSource(l.opts, "builtin", func(opts classifier.Options) (classifier.Classifier, error) {
-		return classifier.BuiltinFacts(opts)
-	})
-}
-
-// readerSource joins a reader to the rules. The signature gives its name, with its hash.
-func readerSource(opts Options, name string, open func(classifier.Options) (classifier.Classifier, error)) (source, error) {
-	if _, err := check.New(opts.Check); err != nil {
+	withRules, err := l.withRules()
+	if err != nil {
 		return source{}, err
 	}
-	// The score rests on every finding, so that leaving a kind out of sight does not move it.
-	everything := opts.Check
-	everything.Ignore = nil
-	rules, err := check.New(everything)
-	return source{metric: Facts, name: name, open: func(m *models) (model, error) {
-		reader, err := open(classifier.Options{Options: m.running})
+	return family[*classifier.Facts]{
+		builtin: classifier.BuiltinFacts, compact: classifier.BuiltinFacts,
+		stored: func(folder string, _ classifier.Options) (*classifier.Facts, error) {
+			return nil, fmt.Errorf("%s cannot be loaded as a reader", folder)
+		},
+		published: func(l *locator, at model.Location) (func() (*classifier.Facts, error), error) {
+			return func() (*classifier.Facts, error) {
+				entailment, err := model.OpenEntailment(at.Folder, l.Options)
+				if err != nil {
+					return nil, err
+				}
+				return classifier.EntailmentFacts(entailment, l.classifierOptions())
+			}, nil
+		},
+	}.locate(l, Facts, withRules)
+}
+
+// readerSource is the source of a reader that has no files. The signature gives its name, with its hash.
+func readerSource(l *locator, name string, open func(classifier.Options) (classifier.Classifier, error)) (source, error) {
+	withRules, err := l.withRules()
+	return source{name: name, custom: true, open: func() (scorer, error) {
+		reader, err := open(l.classifierOptions())
 		if err != nil {
 			return nil, err
 		}
-		m.opened = append(m.opened, reader)
-		return factChecker{reader, rules, opts.Check.Ignore, m.running.Pool}, nil
+		l.Own(reader)
+		return withRules(reader), nil
 	}}, err
+}
+
+// withRules returns the function that joins a reader to the rules.
+func (l *locator) withRules() (func(classifier.Classifier) scorer, error) {
+	if _, err := check.New(l.opts.Check); err != nil {
+		return nil, err
+	}
+	// The score rests on every finding, so that leaving a kind out of sight does not move it.
+	everything := l.opts.Check
+	everything.Ignore = nil
+	rules, err := check.New(everything)
+	return func(reader classifier.Classifier) scorer {
+		return factChecker{reader, rules, l.opts.Check.Ignore, l.Options.Pool}
+	}, err
 }
 
 // A factChecker computes Facts and the findings. The rules run first, and the reader is told what they found.
@@ -58,39 +81,62 @@ type factChecker struct {
 	threads *pool.Pool
 }
 
-func (f factChecker) score(ctx context.Context, batch []*candidate) ([]float64, error) {
+func (f factChecker) score(ctx context.Context, m Metric, batch []*candidate) error {
 	reports := make([]check.Report, len(batch))
 	err := f.threads.For(ctx, len(batch), func(i int) {
 		c := batch[i]
 		reports[i], c.Err = f.rules.Run(ctx, check.Input{Text: c.given.Headline, Article: c.given.Article, Field: c.Field, Title: c.given.Reference})
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var inputs []classifier.Input
 	var places []int // in batch, of each input
 	for i, r := range reports {
-		if batch[i].Err == nil && batch[i].Headline != "" {
-			inputs = append(inputs, classifier.Input{Headline: r.Headline, Article: r.Story, Findings: r.Findings, Language: r.Language})
+		switch c := batch[i]; {
+		case c.Err != nil:
+		case c.Headline == "":
+			f.record(c, m, r, classifier.Output{})
+		case r.StyleOnly:
+			c.note(NoteNoStory, "the article has nothing but a heading that repeats the headline or title, so facts is absent")
+		default:
+			inputs = append(inputs, classifier.Input{Headline: r.Headline, Article: story(r), Findings: r.Findings, Language: r.Language})
 			places = append(places, i)
 		}
 	}
 	outputs, err := f.Classify(ctx, inputs)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	scores := make([]float64, len(batch))
 	for n, i := range places {
-		reports[i].Add(outputs[n].Findings...)
-		scores[i], batch[i].Err = outputs[n].Score, outputs[n].Err
+		f.record(batch[i], m, reports[i], outputs[n])
 	}
-	for i, r := range reports {
-		if r.Has(check.Fact) {
-			scores[i] = min(scores[i], factCeiling)
+	return nil
+}
+
+// record joins the rules' report and the reader's output.
+func (f factChecker) record(c *candidate, m Metric, r check.Report, read classifier.Output) {
+	r.Add(read.Findings...)
+	if c.Scores[m], c.Err = read.Score, read.Err; r.Has(check.Fact) {
+		c.Scores[m] = min(read.Score, factCeiling)
+	}
+	c.Findings = slices.DeleteFunc(r.Findings, func(found check.Finding) bool { return slices.Contains(f.ignore, found.Kind) })
+}
+
+// story returns the article with its repeated headings blanked. Unlike r.Story it has one space
+// for each blanked character, so that findings, which count code points, hold in both texts.
+func story(r check.Report) string {
+	if r.Story == r.Article {
+		return r.Article
+	}
+	var b strings.Builder
+	for at, char := range r.Article {
+		if r.Story[at] == ' ' {
+			char = ' '
 		}
-		batch[i].Findings = slices.DeleteFunc(r.Findings, func(found check.Finding) bool { return slices.Contains(f.ignore, found.Kind) })
+		b.WriteRune(char)
 	}
-	return scores, nil
+	return b.String()
 }
 
 // hashChecks identifies what the user added to the rules, or returns "" if there is nothing.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"gattina/internal/model"
 	"gattina/internal/pool"
 	"gattina/internal/text"
 )
@@ -30,7 +31,8 @@ func (e *ItemError) Unwrap() error { return e.Err }
 type Judge struct {
 	opts      Options
 	recipes   []recipe // of the chosen metrics and their parts
-	models    *models
+	parts     []part   // those of them that have a model
+	library   *model.Library
 	pool      *pool.Pool
 	signature string
 
@@ -47,11 +49,12 @@ func Open(ctx context.Context, opts Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{opts: opts, recipes: opts.recipes(), pool: pool.New(opts.Threads)}
-	if j.models, err = loadModels(ctx, opts, j.pool); err != nil {
-		return nil, err
+	l := newLocator(ctx, opts)
+	j := &Judge{opts: opts, recipes: opts.recipes(), library: &l.Library, pool: l.Options.Pool}
+	if j.parts, err = loadParts(ctx, l); err != nil {
+		return nil, errors.Join(err, l.Close())
 	}
-	j.signature = sign(opts, j.models.parts).String()
+	j.signature = sign(opts, j.parts).String()
 	j.life, j.end = context.WithCancel(context.Background())
 	return j, nil
 }
@@ -67,7 +70,8 @@ func (j *Judge) Close() error {
 	j.end()
 	j.scoring.Lock()
 	defer j.scoring.Unlock()
-	return j.models.close()
+	j.parts = nil
+	return j.library.Close()
 }
 
 // batchSize is enough items to fill the encoder, and few enough that a headline's
@@ -126,7 +130,7 @@ func (j *Judge) scoreBatch(ctx context.Context, items []Item, results []Result) 
 	if err != nil {
 		return err
 	}
-	for _, part := range j.models.parts {
+	for _, part := range j.parts {
 		if err := part.scoreBatch(ctx, batch); err != nil {
 			return err
 		}

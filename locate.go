@@ -5,15 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
-	"gattina/classifier"
 	"gattina/hub"
-	"gattina/internal/checksum"
-	"gattina/internal/tokenizer"
+	"gattina/internal/model"
+	"gattina/internal/pool"
+	"gattina/sbert"
 )
 
 // Pull downloads or updates the models that [Open] needs under the same options,
@@ -23,7 +22,8 @@ func Pull(ctx context.Context, opts Options) (folders []string, err error) {
 	if opts, err = opts.withDefaults(); err != nil {
 		return nil, err
 	}
-	l := locator{opts: opts, fetch: func(m hub.Model) (folder string, err error) {
+	l := newLocator(ctx, opts)
+	l.Fetch = func(m hub.Model) (folder string, err error) {
 		if download := (hub.Options{Update: true, Progress: opts.Progress}); opts.ModelDir == "" {
 			folder, err = hub.Fetch(ctx, m, download)
 		} else {
@@ -31,55 +31,64 @@ func Pull(ctx context.Context, opts Options) (folders []string, err error) {
 		}
 		folders = append(folders, folder)
 		return folder, err
-	}}
+	}
 	if _, err := l.locateAll(); err != nil {
 		return nil, err
 	}
 	return folders, nil
 }
 
-// A source says where the model of one metric is.
-type source struct {
-	metric    Metric
-	name      string // for the signature
-	folder    string // empty for an embedded head
-	isEncoder bool   // the folder holds a sentence encoder, which SBERT and HA can share
-	encoder   string // the folder of the encoder that a head reads, if any
-	tokenizer string // the folder of the tokenizer, if the model has none
-
-	// open, if set, loads the model.
-	open func(*models) (model, error)
+// OpenEncoder returns the SBERT model that opts name, as for training a head on
+// it, and the id or absolute path by which [Open] can find it again.
+func OpenEncoder(ctx context.Context, opts Options) (encoder *sbert.Model, name string, err error) {
+	opts.Metrics = []Metric{SBERT}
+	if opts, err = opts.withDefaults(); err != nil {
+		return nil, "", err
+	}
+	if name = opts.model(SBERT); name == "" {
+		return nil, "", fmt.Errorf("the %s profile has no encoder; choose another, or name one with --sbert", opts.Profile)
+	}
+	l := newLocator(ctx, opts)
+	at, err := l.Find(name)
+	if err != nil {
+		return nil, "", err
+	}
+	if at.ID == "" {
+		name = at.Folder
+	}
+	encoder, err = sbert.Open(at.Folder, l.Options)
+	return encoder, name, err
 }
 
-// A locator turns options into folders, and fetches each model once.
+// cachedVectors is how many embeddings an encoder keeps, at 1.5 to 3 KB each.
+// Through them SBERT, HA and NS share the encoding of a headline.
+const cachedVectors = 4096
+
+// A locator finds the models that some options name, in a library that then loads them.
 type locator struct {
-	opts    Options
-	fetch   func(hub.Model) (folder string, err error)
-	fetched map[string]string
+	opts Options
+	model.Library
 }
 
 func newLocator(ctx context.Context, opts Options) *locator {
-	return &locator{opts: opts, fetch: func(m hub.Model) (string, error) {
-		folder, err := hub.Fetch(ctx, m, hub.Options{Dir: opts.ModelDir, Progress: opts.Progress})
-		if errors.Is(err, hub.ErrUnavailable) {
-			pull := "gattina pull"
-			if opts.Profile != Compact {
-				pull += " " + string(opts.Profile)
+	return &locator{opts, model.Library{
+		Options: model.Options{Precision: opts.Precision, Engine: opts.Engine, Pool: pool.New(opts.Threads), Cache: cachedVectors},
+		Pins:    map[string]*hub.Pin{compactEncoder: compactPin},
+		Fetch: func(m hub.Model) (string, error) {
+			folder, err := hub.Fetch(ctx, m, hub.Options{Dir: opts.ModelDir, Progress: opts.Progress})
+			if errors.Is(err, hub.ErrUnavailable) {
+				err = fmt.Errorf("%w; %s", err, opts.offlineAdvice())
 			}
-			if opts.ModelDir != "" {
-				pull += " --dir " + opts.ModelDir
-			}
-			err = fmt.Errorf("%w; run `%s` with a network, or use --profile builtin, which needs no download", err, pull)
-		}
-		return folder, err
+			return folder, err
+		},
 	}}
 }
 
-// locateAll returns a source for each metric that needs a model.
-func (l *locator) locateAll() (sources []source, err error) {
+// locateAll returns a part, not yet loaded, for each metric that needs a model.
+func (l *locator) locateAll() (parts []part, err error) {
 	needed := slices.DeleteFunc(l.opts.recipes(), func(r recipe) bool { return r.model == nil })
 	for _, r := range needed { // a mistyped path should not wait for a download
-		if err := checkPath(l.opts.replacement(r.Name)); err != nil {
+		if err := model.CheckName(l.opts.replacement(r.Name)); err != nil {
 			return nil, fmt.Errorf("%s: %w", r.Name, err)
 		}
 	}
@@ -88,118 +97,51 @@ func (l *locator) locateAll() (sources []source, err error) {
 		if err != nil {
 			return nil, err
 		}
-		sources = append(sources, s)
+		parts = append(parts, part{recipe: r, source: s})
 	}
-	return sources, nil
+	return parts, nil
 }
 
-func locateSBERT(l *locator) (source, error) { return l.locate(SBERT) }
-func locateHA(l *locator) (source, error)    { return l.locate(HA) }
-func locateNS(l *locator) (source, error)    { return l.locate(NS) }
-
-func (l *locator) locate(m Metric) (s source, err error) {
-	reference := l.opts.model(m)
-	if reference == "" {
-		s = source{metric: m, name: string(l.opts.Profile)}
-		if l.opts.Profile == Compact {
-			s.encoder, err = l.encoder(compactEncoder, compactPin.SHA256)
-		}
-		return s, err
-	}
-
-	s = source{metric: m, name: "folder", isEncoder: m == SBERT} // a path would differ between machines
-	if !isFolder(reference) {
-		s.name, _, _ = strings.Cut(reference, "@")
-	}
-	if s.folder, err = l.folder(reference); err != nil || m == SBERT {
-		return s, err
-	}
-	info, err := classifier.Inspect(s.folder)
-	switch {
-	case info.EncoderHash != "":
-		s.encoder, err = l.encoder(info.EncoderName,
-			map[string]string{"model.safetensors": info.EncoderHash}, map[string]string{"pytorch_model.bin": info.EncoderHash})
-		if err != nil {
-			err = fmt.Errorf("the head in %s needs the encoder that it was fitted to, with weights %.12s (if that has moved, give it as --sbert): %w",
-				s.folder, info.EncoderHash, err)
-		}
-	case m == HA:
-		s.isEncoder = !info.Head
-	case err == nil && m == NS && !info.Head && l.borrowsTokenizer(s):
-		s.tokenizer, err = l.fetch(hub.Model{ID: paperTokenizer, TokenizerOnly: true})
-	}
-	return s, err
+// find fetches the model that the options or the profile name for a metric.
+func (l *locator) find(m Metric) (model.Location, source, error) {
+	name := l.opts.model(m)
+	at, err := l.Find(name)
+	// A path would differ between machines, so the signature says only that there was one.
+	return at, source{name: cmp.Or(at.ID, "folder"), custom: name != profileModels[l.opts.Profile][m]}, err
 }
 
-func (l *locator) borrowsTokenizer(s source) bool {
-	hasOne := slices.ContainsFunc(tokenizer.Files, func(name string) bool {
-		_, err := os.Stat(filepath.Join(s.folder, name))
-		return err == nil
-	})
-	return s.name == paperNS || s.name == paperPrintedNS || l.opts.Profile == Paper && !hasOne
-}
-
-// encoder finds a head's encoder. That is the SBERT model if it is at hand and
-// has one of the sets of hashes, so that a copy serves in place of the original.
-func (l *locator) encoder(reference string, anyOf ...map[string]string) (string, error) {
-	own := l.opts.model(SBERT)
-	own = cmp.Or(l.fetched[own], own)
-	if isFolder(own) && slices.ContainsFunc(anyOf, func(hashes map[string]string) bool { return hasFiles(own, hashes) }) {
-		return filepath.Abs(own)
+// offlineAdvice gives the command that fetches all that these options need.
+func (o Options) offlineAdvice() string {
+	command, replaced := "gattina pull", false
+	if o.Profile != Compact {
+		command += " " + string(o.Profile)
 	}
-	return l.folder(reference)
-}
-
-func hasFiles(folder string, hashes map[string]string) bool {
-	for name, want := range hashes {
-		if got, _ := checksum.File(filepath.Join(folder, name)); got != want {
-			return false
+	for _, r := range o.recipes() {
+		if name := o.replacement(r.Name); name != "" {
+			command, replaced = fmt.Sprintf("%s --%s %s", command, r.Name, shellWord(name)), true
 		}
 	}
-	return true
+	// Without the list, pull would fetch models that are not needed, or leave out one that comes on request.
+	defaults := o
+	defaults.Metrics = nil
+	if usual, _ := defaults.ChosenMetrics(); !slices.Equal(usual, o.Metrics) && (replaced || o.Profile == Paper) {
+		command += " --metrics " + strings.ReplaceAll(strings.Trim(fmt.Sprint(o.Metrics), "[]"), " ", ",")
+	}
+	if o.ModelDir != "" {
+		command += " --dir " + shellWord(o.ModelDir)
+	}
+	if replaced {
+		return fmt.Sprintf("run `%s` with a network", command)
+	}
+	return fmt.Sprintf("run `%s` with a network, or use --profile builtin, which needs no download", command)
 }
 
-// folder returns the absolute path of a folder, or of the hub model that reference names.
-func (l *locator) folder(reference string) (string, error) {
-	if folder := cmp.Or(l.fetched[reference], reference); isFolder(folder) {
-		return filepath.Abs(folder)
-	}
-	if err := checkPath(reference); err != nil {
-		return "", err
-	}
-	m, err := hub.Parse(reference)
-	if err != nil {
-		return "", fmt.Errorf("%s is neither a folder nor a model id such as owner/name@revision", reference)
-	}
-	if m.String() == compactEncoder {
-		m.Pin = compactPin
-	}
-	folder, err := l.fetch(m)
-	if err != nil && !strings.Contains(m.ID, "/") { // more often a mistyped folder than one of the hub's oldest ids
-		return "", fmt.Errorf("there is no folder %s, and as a model id: %w", reference, err)
-	}
-	if err != nil {
-		return "", err
-	}
-	if l.fetched == nil {
-		l.fetched = map[string]string{}
-	}
-	l.fetched[reference] = folder
-	return filepath.Abs(folder)
-}
+var plainWord = regexp.MustCompile(`^[\w@+=:,./-]+$`)
 
-// checkPath refuses a reference that is surely meant as a path and is no folder, so the hub never hears of it.
-func checkPath(reference string) error {
-	switch info, err := os.Stat(reference); {
-	case err == nil && !info.IsDir():
-		return fmt.Errorf("%s is a file; give the model's folder, such as %s", reference, filepath.Dir(reference))
-	case err != nil && (filepath.IsAbs(reference) || strings.HasPrefix(reference, ".")):
-		return fmt.Errorf("there is no folder %s", reference)
+// shellWord quotes s if a shell would take it apart.
+func shellWord(s string) string {
+	if plainWord.MatchString(s) {
+		return s
 	}
-	return nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

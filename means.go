@@ -25,5 +25,6 @@ func quality(c *candidate) (float64, bool) {
 			sum, n = sum+max(0, score), n+1
 		}
 	}
-	return c.Scores[Facts] * sum / n, true
+	facts, ok := c.Scores[Facts]
+	return facts * sum / n, ok
 }

@@ -70,6 +70,8 @@ type recipe struct {
 	words formula
 	// model finds the model that computes it.
 	model func(*locator) (source, error)
+	// readsEmpty is set if the model is to get a headline with no words too. Otherwise that scores 0.
+	readsEmpty bool
 	// combine computes it from the scores of parts, which come earlier in the list.
 	combine formula
 	parts   []Metric
@@ -85,7 +87,7 @@ var recipes = []recipe{
 	{Definition: ranking(HA, article, 0), model: locateHA},
 	{Definition: ranking(NS, headlineAlone, 0), model: locateNS},
 	{Definition: ranking(Overall, article|reference, -0.25), combine: overall, parts: paperParts},
-	{Definition: ranking(Facts, article, 0), model: locateFacts},
+	{Definition: ranking(Facts, article, 0), model: locateFacts, readsEmpty: true},
 	{Definition: ranking(Quality, article, 0), combine: quality, parts: append([]Metric{Facts}, paperParts...)},
 	{Definition: describing(RA, article|reference), words: ra(overlap.Unigrams)},
 	{Definition: describing(SA, article), words: sa(overlap.Unigrams)},

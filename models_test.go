@@ -2,7 +2,6 @@ package gattina_test
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -82,11 +81,8 @@ func TestSignature(t *testing.T) {
 		assert.Equal(t, judge.Signature(), score(t, judge, museum)[0].Signature)
 		return judge.Signature()
 	}
-	weights, err := os.ReadFile(filepath.Join(tiny(t).SBERT, "model.safetensors"))
-	require.NoError(t, err)
-	want := fmt.Sprintf("metrics:2|profile:builtin+custom|sbert:folder@%.6x|engine:native|precision:accurate|words:exact", sha256.Sum256(weights))
-
-	assert.Equal(t, want, sign(func(*gattina.Options) {}))
+	want := sign(func(*gattina.Options) {})
+	assert.Regexp(t, `^metrics:2\|profile:builtin\+custom\|sbert:folder@[0-9a-f]{12}\|engine:native\|precision:accurate\|words:exact$`, want)
 	assert.Equal(t, want, sign(func(o *gattina.Options) { o.Threads, o.SBERT = 3, testmodels.Copy(t, "paper-sbert") }))
 	assert.NotEqual(t, want, sign(func(o *gattina.Options) { o.SBERT = testmodels.Folder(t, "xlmr") }))
 	assert.Contains(t, sign(func(o *gattina.Options) { o.Precision = gattina.Fast }), "|precision:fast|")
@@ -103,7 +99,7 @@ type probe struct {
 }
 
 func (p *probe) engine() gattina.Engine {
-	return gattina.Engine{Name: "probe", Load: func(folder string) (sbert.Engine, error) {
+	return gattina.Engine{Name: "probe", Load: func(folder string) (sbert.Transformer, error) {
 		p.loads++
 		model := &probedModel{probe: p, folder: folder}
 		config, err := os.ReadFile(filepath.Join(folder, "config.json"))

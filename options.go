@@ -22,7 +22,7 @@ const (
 
 // An Engine runs the transformers. The zero value is our own; package
 // gattina/sbert/cybertron has another.
-type Engine = sbert.Backend
+type Engine = sbert.Engine
 
 // Progress is the state of one file's download.
 type Progress = hub.Progress
@@ -118,8 +118,4 @@ func (o Options) model(m Metric) string { return cmp.Or(o.replacement(m), profil
 
 func (o Options) replacement(m Metric) string {
 	return map[Metric]string{SBERT: o.SBERT, HA: o.HA, NS: o.NS, Facts: o.Facts}[m]
-}
-
-func (o Options) running(threads *sbert.Pool) sbert.Options {
-	return sbert.Options{Precision: o.Precision, Engine: o.Engine, Pool: threads, Cache: cachedVectors}
 }

@@ -13,11 +13,11 @@ import (
 type ReaderOptions = reader.Options
 
 // llmSource makes an LLM the reader of the article.
-func llmSource(opts Options) (source, error) {
-	if opts.Facts != "" {
+func llmSource(l *locator) (source, error) {
+	if l.opts.Facts != "" {
 		return source{}, errors.New("--facts and --reader each choose who reads the article; give one")
 	}
-	r, err := reader.New(opts.Reader, opts.ReaderOptions)
+	r, err := reader.New(l.opts.Reader, l.opts.ReaderOptions)
 	if err != nil {
 		return source{}, err
 	}
@@ -27,5 +27,5 @@ func llmSource(opts Options) (source, error) {
 		}
 		return c
 	}, r.Name())
-	return readerSource(opts, "llm/"+name, func(classifier.Options) (classifier.Classifier, error) { return r, nil })
+	return readerSource(l, "llm/"+name, func(classifier.Options) (classifier.Classifier, error) { return r, nil })
 }

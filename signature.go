@@ -34,8 +34,8 @@ func sign(opts Options, parts []part) Signature {
 		Engine: opts.Engine.String(), Precision: opts.Precision, Stem: opts.Stem,
 	}
 	for _, p := range parts {
-		s.Models[p.Name] = p.name
-		s.Custom = s.Custom || opts.model(p.Name) != profileModels[opts.Profile][p.Name]
+		s.Models[p.Name] = fmt.Sprintf("%s@%.12s", p.name, p.hash)
+		s.Custom = s.Custom || p.custom
 	}
 	if s.Models[Facts] != "" {
 		s.Custom = s.Custom || opts.Reader != nil

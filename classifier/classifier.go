@@ -1,6 +1,6 @@
-// Package classifier runs the two learned metrics of the GATTINA benchmark.
-// [HA] says how well a headline fits an article, and [NS] how much it reads
-// like a journalist's. Both run from 0 to 1.
+// Package classifier runs the learned metrics, each a [Classifier] with scores from 0 to 1.
+// [HA] says how well a headline fits an article, [NS] how much it reads like a
+// journalist's, and [Facts] how likely it is that the article supports it.
 //
 // Each comes from one of three places:
 //
@@ -23,8 +23,11 @@ import (
 	"strings"
 
 	"gattina/check"
+	"gattina/internal/checksum"
 	"gattina/internal/head"
+	"gattina/internal/model"
 	"gattina/internal/pool"
+	"gattina/internal/tune"
 	"gattina/sbert"
 )
 
@@ -41,6 +44,8 @@ type Classifier interface {
 // An Input is a headline with its article. NS reads the headline alone.
 type Input struct {
 	Headline, Article string
+	// Title is the article's published title, if it is known. A heading that repeats it is no part of the story.
+	Title string
 	// Findings are what the rules of package check found. Only a reader of facts uses them.
 	Findings []check.Finding
 	// Language is the one in which a reader of facts words its own findings.
@@ -90,7 +95,10 @@ type Info struct {
 // Inspect says what [OpenHA] or [OpenNS] will need to open a folder.
 func Inspect(folder string) (Info, error) {
 	file, found, err := readHead(folder)
-	if !found {
+	if !found && err == nil {
+		return inspectAdapter(folder)
+	}
+	if err != nil {
 		return Info{}, err
 	}
 	h, err := head.Parse(file)
@@ -98,6 +106,21 @@ func Inspect(folder string) (Info, error) {
 		return Info{}, fmt.Errorf("%s: %w", folder, err)
 	}
 	return Info{Head: true, EncoderName: h.EncoderName, EncoderHash: h.Encoder}, nil
+}
+
+func inspectAdapter(folder string) (Info, error) {
+	file, err := os.ReadFile(filepath.Join(folder, tune.FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Info{}, nil
+	}
+	if err != nil {
+		return Info{}, err
+	}
+	about, err := tune.Inspect(file)
+	if err != nil {
+		return Info{}, fmt.Errorf("%s: %w", folder, err)
+	}
+	return Info{Head: true, EncoderName: about.EncoderName, EncoderHash: about.Encoder}, nil
 }
 
 func readHead(folder string) (file string, found bool, err error) {
@@ -142,8 +165,20 @@ func load(name, file, task string, opts Options) (fitted, error) {
 	if task == head.NS && h.Dimensions() != f.encoder.Dimensions() {
 		return fitted{}, fmt.Errorf("%s: the head reads embeddings of %d numbers, and the encoder gives %d", name, h.Dimensions(), f.encoder.Dimensions())
 	}
+	if m, ok := model.Of(f.encoder); ok {
+		return f, m.Pack()
+	}
 	return f, nil
 }
 
-func (f fitted) Hash() (string, error) { return head.Hash(f.file), nil }
-func (f fitted) Close() error          { return nil }
+// Hash covers the encoder's settings too, of which the head's file says nothing.
+func (f fitted) Hash() (string, error) {
+	m, ok := model.Of(f.encoder)
+	if !ok {
+		return head.Hash(f.file), nil
+	}
+	identity, err := m.Identity()
+	return checksum.Fold(head.Hash(f.file), identity), err
+}
+
+func (f fitted) Close() error { return nil }

@@ -2,9 +2,12 @@ package classifier
 
 import (
 	"context"
+	"strings"
 
 	"gattina/internal/cache"
 	"gattina/internal/head"
+	"gattina/internal/model"
+	"gattina/internal/text"
 	"gattina/sbert"
 )
 
@@ -22,6 +25,8 @@ type Fit struct {
 type HA struct {
 	model    haModel
 	articles *cache.Cache[string, reading]
+	// readsHeadings is set for a head of the first format, which keeps the scores that it always gave.
+	readsHeadings bool
 }
 
 type haModel interface {
@@ -45,8 +50,8 @@ const (
 	batchBytes       = 1 << 20  // of articles read at once
 )
 
-func newHA(model haModel, budget int) *HA {
-	return &HA{model, cache.New(budget, func(article string, r reading) int {
+func newHA(m haModel, budget int) *HA {
+	return &HA{model: m, articles: cache.New(budget, func(article string, r reading) int {
 		if r.article != nil {
 			return entryBytes + len(article) + r.article.Bytes()
 		}
@@ -72,17 +77,17 @@ func OpenHA(folder string, opts Options) (*HA, error) {
 	if found {
 		return loadHA(folder, file, opts)
 	}
-	opts.Pool = opts.pool()
-	model, err := sbert.Open(folder, opts.Options)
+	encoder, err := model.Open(folder, opts.Options)
 	if err != nil {
 		return nil, err
 	}
-	return CosineHA(model, opts), nil
+	return CosineHA(encoder), nil
 }
 
-// CosineHA is [OpenHA] for a sentence encoder that is open already. Closing the HA closes it.
-func CosineHA(encoder *sbert.Model, opts Options) *HA {
-	return newHA(biEncoder{encoder, opts.pool()}, cacheBytes)
+// CosineHA is [OpenHA] for a sentence encoder that is open already, such as an [sbert.Model].
+// It runs on the encoder's threads. Closing the HA closes the encoder.
+func CosineHA(encoder interface{ Loaded() *model.Model }) *HA {
+	return newHA(biEncoder{encoder.Loaded()}, cacheBytes)
 }
 
 func loadHA(name, file string, opts Options) (*HA, error) {
@@ -90,10 +95,29 @@ func loadHA(name, file string, opts Options) (*HA, error) {
 	if err != nil {
 		return nil, err
 	}
+	budget := cacheBytes
 	if f.encoder != nil {
-		return newHA(haHead{f}, windowCacheBytes), nil
+		budget = windowCacheBytes
 	}
-	return newHA(haHead{f}, cacheBytes), nil
+	ha := newHA(haHead{f}, budget)
+	ha.readsHeadings = f.Format == 1
+	return ha, nil
+}
+
+// Classify is [HA.Score] for a [Classifier]. It leaves out a heading that merely repeats the headline or the title.
+func (ha *HA) Classify(ctx context.Context, inputs []Input) ([]Output, error) {
+	pairs := make([]Pair, len(inputs))
+	for i, in := range inputs {
+		if pairs[i] = (Pair{in.Headline, in.Article}); !ha.readsHeadings {
+			pairs[i].Article = strings.TrimSpace(text.WithoutHeading(in.Article, in.Headline, in.Title))
+		}
+	}
+	fits, err := ha.Score(ctx, pairs)
+	outputs := make([]Output, len(fits))
+	for i, fit := range fits {
+		outputs[i] = Output{Score: fit.Score, Cut: fit.Cut}
+	}
+	return outputs, err
 }
 
 // Score returns the fit of each pair. A result depends on its pair alone.
@@ -125,7 +149,7 @@ func (ha *HA) Score(ctx context.Context, pairs []Pair) ([]Fit, error) {
 	return fits, nil
 }
 
-// Hash returns the SHA-256 of the model's weights, in hexadecimal. A head's covers the hash of its encoder.
+// Hash returns a SHA-256, in hexadecimal, of all in the model and its encoder that a score depends on.
 func (ha *HA) Hash() (string, error) { return ha.model.Hash() }
 
 // Close frees a Hugging Face model. It leaves a head's encoder open.
@@ -153,10 +177,9 @@ func (h haHead) score(ctx context.Context, texts []string, articles []reading) (
 	})
 }
 
-type biEncoder struct {
-	*sbert.Model
-	threads *sbert.Pool
-}
+type biEncoder struct{ *model.Model }
+
+func (b biEncoder) Hash() (string, error) { return b.Identity() }
 
 func (b biEncoder) read(ctx context.Context, texts []string) ([]reading, error) {
 	embeddings, err := b.Encode(ctx, texts)
@@ -164,7 +187,7 @@ func (b biEncoder) read(ctx context.Context, texts []string) ([]reading, error) 
 		return nil, err
 	}
 	readings := make([]reading, len(texts))
-	return readings, b.threads.For(ctx, len(texts), func(i int) {
+	return readings, b.Options.Pool.For(ctx, len(texts), func(i int) {
 		readings[i] = reading{embedding: embeddings[i], cut: !b.Fits(texts[i])}
 	})
 }

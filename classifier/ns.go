@@ -1,14 +1,14 @@
 package classifier
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"gattina/internal/head"
-	"gattina/internal/lexical"
+	"gattina/internal/model"
 	"gattina/internal/text"
-	"gattina/sbert"
 )
 
 // NS scores how much headlines read like a journalist's. It is safe for concurrent use.
@@ -27,8 +27,8 @@ func BuiltinNS(opts Options) (*NS, error) { return loadNS("builtin NS", head.Bui
 func CompactNS(opts Options) (*NS, error) { return loadNS("compact NS", head.CompactNS, opts) }
 
 // OpenNS loads a head that package train wrote, or else a sequence classifier.
-// One logit means that the headline is generated, as in the paper: NS is
-// 1 − sigmoid(logit). Two logits need an id2label that names the human class.
+// NS is then the chance of the human class, which id2label must name. A single
+// logit with no name means that the headline is generated, as in the paper.
 func OpenNS(folder string, opts Options) (*NS, error) {
 	file, found, err := readHead(folder)
 	if err != nil {
@@ -37,16 +37,16 @@ func OpenNS(folder string, opts Options) (*NS, error) {
 	if found {
 		return loadNS(folder, file, opts)
 	}
-	model, err := sbert.OpenClassifier(folder, opts.Tokenizer, opts.Options)
+	c, err := model.OpenClassifier(folder, opts.Tokenizer, opts.Options)
 	if err != nil {
 		return nil, err
 	}
-	human, err := humanLogit(model.Labels())
+	label, human, err := chooseLabel(c.Labels)
 	if err != nil {
-		model.Close()
+		c.Close()
 		return nil, fmt.Errorf("%s: %w", folder, err)
 	}
-	return &NS{sequenceClassifier{model, human}}, nil
+	return &NS{sequenceClassifier{c, label, human}}, nil
 }
 
 func loadNS(name, file string, opts Options) (*NS, error) {
@@ -70,7 +70,21 @@ func (ns *NS) Score(ctx context.Context, headlines []string) ([]float64, error) 
 	return scores, nil
 }
 
-// Hash returns the SHA-256 of the model's weights, in hexadecimal. A head's covers the hash of its encoder.
+// Classify is [NS.Score] for a [Classifier].
+func (ns *NS) Classify(ctx context.Context, inputs []Input) ([]Output, error) {
+	headlines := make([]string, len(inputs))
+	for i, in := range inputs {
+		headlines[i] = in.Headline
+	}
+	scores, err := ns.Score(ctx, headlines)
+	outputs := make([]Output, len(scores))
+	for i, score := range scores {
+		outputs[i].Score = score
+	}
+	return outputs, err
+}
+
+// Hash returns a SHA-256, in hexadecimal, of all in the model and its encoder that a score depends on.
 func (ns *NS) Hash() (string, error) { return ns.model.Hash() }
 
 // Close frees a Hugging Face model. It leaves a head's encoder open.
@@ -88,42 +102,66 @@ func (h nsHead) score(ctx context.Context, texts []string) ([]float64, error) {
 }
 
 type sequenceClassifier struct {
-	*sbert.Classifier
-	human func(logits []float32) float32
+	*model.Classifier
+	label int
+	human bool // the label is that of the human class, not of the generated one
 }
 
+func (c sequenceClassifier) Hash() (string, error) { return c.Identity() }
+
 func (c sequenceClassifier) score(ctx context.Context, headlines []string) ([]float64, error) {
-	logits, err := c.Logits(ctx, headlines)
+	logits, err := c.Encode(ctx, headlines)
 	scores := make([]float64, len(logits))
-	for i, l := range logits {
-		scores[i] = lexical.Sigmoid(float64(c.human(l)))
+	for i := range logits {
+		if scores[i] = c.Chance(logits[i], c.label); !c.human {
+			scores[i] = 1 - scores[i]
+		}
 	}
 	return scores, err
 }
 
-// humanLogit returns the function from a classifier's logits to the log-odds of the human class.
-func humanLogit(labels []string) (func(logits []float32) float32, error) {
-	switch {
-	case len(labels) == 1:
-		return func(l []float32) float32 { return -l[0] }, nil
-	case len(labels) != 2:
-		return nil, fmt.Errorf("the classifier has %d logits, and NS needs one or two", len(labels))
-	case namesHuman(labels[0]) == namesHuman(labels[1]):
-		return nil, fmt.Errorf(`cannot tell which of the labels %q is the human class; call it "human" in id2label, in config.json`, labels)
-	case namesHuman(labels[0]):
-		return func(l []float32) float32 { return l[0] - l[1] }, nil
+// chooseLabel returns the label whose chance gives NS, and whether it is the human class.
+func chooseLabel(labels []string) (label int, human bool, err error) {
+	if len(labels) > 2 {
+		return 0, false, fmt.Errorf("the classifier has %d logits, and NS needs one or two", len(labels))
 	}
-	return func(l []float32) float32 { return l[1] - l[0] }, nil
+	first, last := authorOf(labels[0]), authorOf(labels[len(labels)-1])
+	switch {
+	case len(labels) == 1 && (first != unknown || labels[0] == "LABEL_0"):
+		return 0, first == person, nil
+	case len(labels) == 1:
+		return 0, false, fmt.Errorf(`cannot tell which class the label %q is; call it "human" or "generated" in id2label, in config.json`, labels[0])
+	case first == person && last != person:
+		return 0, true, nil
+	case last == person && first != person:
+		return 1, true, nil
+	}
+	return 0, false, fmt.Errorf(`cannot tell which of the labels %q is the human class; call it "human" in id2label, in config.json`, labels)
 }
 
-func namesHuman(label string) (human bool) {
+// An author is who a label says wrote the headline. Negating it gives the other.
+type author int
+
+const (
+	machine author = -1
+	unknown author = 0
+	person  author = 1
+)
+
+func authorOf(label string) author {
+	named, negated := unknown, false
 	for _, word := range text.Words(label) {
 		switch word {
 		case "not", "non", "no":
-			return false
+			negated = true
 		case "human", "natural", "real", "umano", "naturale", "reale":
-			human = true
+			named = person
+		case "generated", "synthetic", "machine", "artificial", "fake", "ai", "llm", "generato", "sintetico", "artificiale":
+			named = cmp.Or(named, machine) // "human-generated" is a person's
 		}
 	}
-	return human
+	if negated {
+		return -named
+	}
+	return named
 }

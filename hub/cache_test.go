@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -31,14 +32,43 @@ func TestOnlyWhatIsReadIsFetchedAndOnlyOnce(t *testing.T) {
 	}
 }
 
+// modules returns a modules.json with the transformer in a subfolder, pooling in "1", and any last module in "2".
+func modules(transformer, last string) string {
+	const kind = `"type": "sentence_transformers.models.`
+	list := `[{"path": "` + transformer + `", ` + kind + `Transformer"}, {"path": "1", ` + kind + `Pooling"}`
+	if last != "" {
+		list += `, {"path": "2", ` + kind + last + `"}`
+	}
+	return list + "]"
+}
+
+func TestAnUnsupportedModelIsRefusedBeforeItsWeights(t *testing.T) {
+	for want, changed := range map[string]files{
+		`model_type "mpnet" is not supported`: {"config.json": `{"model_type": "mpnet"}`},
+		`LSTM", is not supported`:             {"modules.json": modules("", "LSTM")},
+	} {
+		m := newMock(t)
+		m.commits[first] = needed().with(changed)
+		assert.ErrorContains(t, fetchError(t, model, Options{}), want)
+		_, err := Export(t.Context(), model, t.TempDir(), Options{Update: true})
+		assert.ErrorContains(t, err, want)
+		assert.NotContains(t, fmt.Sprint(m.asked()), weightsFile)
+	}
+}
+
 func TestOtherShapesOfRepository(t *testing.T) {
 	for _, c := range []struct {
 		tokenizerOnly bool
 		want, unread  files
 	}{
 		{want: files{"config.json": "{}", "pytorch_model.bin": "pickle"}},
-		{want: files{"modules.json": `[{"path": "0_BERT", "type": "x.Transformer"}]`, "0_BERT/config.json": "{}", "0_BERT/" + weightsFile: "w"}},
-		{want: files{"modules.json": `[{"path": "2", "type": "x.Dense"}]`, "2/config.json": "{}", "2/pytorch_model.bin": "d", "config.json": "{}", weightsFile: "w"}},
+		{want: files{"modules.json": modules("0_BERT", ""), "0_BERT/config.json": "{}", "1/config.json": "{}", "0_BERT/" + weightsFile: "w",
+			"0_BERT/sentence_xlm-roberta_config.json": "{}"}},
+		{want: files{"modules.json": modules("", "Dense"), "1/config.json": "{}", "2/config.json": "{}", "2/pytorch_model.bin": "d", "config.json": "{}", weightsFile: "w"}},
+		{want: files{"modules.json": modules("", "Normalize"), "1/config.json": "{}", "2/config.json": "{}", "config.json": "{}", weightsFile: "w"}},
+		{want: files{"config.json": "{}", weightsFile + ".index.json": `{"weight_map": {"a": "1.safetensors", "b": "2.safetensors", "c": "1.safetensors"}}`,
+			"1.safetensors": "first", "2.safetensors": "second"}},
+		{want: files{"gattina.head": "head", "gattina.adapter": "adapter"}},
 		{want: files{"gattina.head": "head"}, unread: files{"README.md": ""}},
 		{true, files{"vocab.txt": "[UNK]", "tokenizer_config.json": "{}"}, files{weightsFile: "w"}},
 	} {
@@ -82,7 +112,7 @@ func TestAModelThatPythonFetched(t *testing.T) {
 	})
 	t.Run("in part, before main moved", func(t *testing.T) {
 		m := cachedByPython(files{weightsFile: weightsContent})
-		m.commits[second], m.main = needed().with(files{"config.json": "newer"}), second
+		m.commits[second], m.main = needed().with(files{"config.json": `{"newer": true}`}), second
 		assertHolds(t, needed(), mustFetch(t, model, Options{}))
 		assert.NotContains(t, m.asked(), "GET "+weightsFile)
 	})
@@ -92,7 +122,7 @@ func TestUpdateFollowsMainAndMends(t *testing.T) {
 	m := newMock(t)
 	folder := mustFetch(t, model, Options{})
 	require.NoError(t, os.Truncate(filepath.Join(folder, weightsFile), 10))
-	newer := needed().with(files{"config.json": "newer"})
+	newer := needed().with(files{"config.json": `{"newer": true}`})
 	m.change(func() { m.commits[second], m.main = newer, second })
 
 	assert.Equal(t, folder, mustFetch(t, model, Options{}))

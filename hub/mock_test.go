@@ -34,7 +34,7 @@ type files map[string]string
 // needed are the files of the mock's model that gattina reads.
 func needed() files {
 	return files{
-		"modules.json":          `[{"path": "", "type": "x.Transformer"}, {"path": "1_Pooling", "type": "x.Pooling"}]`,
+		"modules.json":          `[{"path": "", "type": "sentence_transformers.models.Transformer"}, {"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}]`,
 		"1_Pooling/config.json": `{"pooling_mode": "mean"}`,
 		"config.json":           `{"model_type": "bert"}`,
 		"tokenizer.json":        `{"model": {}}`,

@@ -1,7 +1,7 @@
 package hub
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,16 +9,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"gattina/internal/checksum"
-	"gattina/internal/head"
-	"gattina/internal/tokenizer"
-	"gattina/internal/weights"
+	"gattina/internal/model/manifest"
 )
 
 var (
-	errIncomplete = errors.New("missing")
+	errIncomplete = manifest.ErrMissing
 	errNotPinned  = errors.New("differs from the pinned file")
 )
 
@@ -42,89 +39,16 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// gather goes through the files that gattina reads. The one that a model cannot
-// do without comes last, so an interrupted download never passes for a whole one.
+// gather goes through the files that gattina reads.
 func (s *snapshot) gather(m Model) error {
-	if m.Pin != nil {
+	folder := manifest.Folder{Want: s.want, Read: func(name string) ([]byte, error) { return os.ReadFile(s.path(name)) }}
+	switch {
+	case m.Pin != nil:
 		return s.gatherPinned(m.Pin)
+	case m.TokenizerOnly:
+		return folder.GatherTokenizer()
 	}
-	lack := s.gatherTransformer(m)
-	if m.TokenizerOnly || !errors.Is(lack, errIncomplete) {
-		return lack
-	}
-	// Asked for only now, or no model that Python cached would look complete.
-	if found, err := s.want("", head.FileName); found || err != nil {
-		return err
-	}
-	return lack
-}
-
-func (s *snapshot) gatherTransformer(m Model) error {
-	root := ""
-	if !m.TokenizerOnly {
-		var err error
-		if root, err = s.gatherModules(); err != nil {
-			return err
-		}
-		if err := s.need(root, "config.json"); err != nil {
-			return err
-		}
-	}
-	vocabularies, settings := tokenizer.Files[:2], tokenizer.Files[2:]
-	for _, name := range settings {
-		if _, err := s.want(root, name); err != nil {
-			return err
-		}
-	}
-	if m.TokenizerOnly {
-		return s.need(root, vocabularies...)
-	}
-	// A classifier may borrow another model's tokenizer.
-	if _, err := s.want(root, vocabularies...); err != nil {
-		return err
-	}
-	return s.needWeights(root)
-}
-
-func (s *snapshot) needWeights(folder string) error {
-	return s.need(folder, weights.Safetensors, weights.PyTorch)
-}
-
-// gatherModules gets what sentence-transformers adds to a model, and returns
-// the subfolder of the transformer itself.
-func (s *snapshot) gatherModules() (root string, err error) {
-	const list = "modules.json"
-	if found, err := s.want("", list); !found {
-		return "", err
-	}
-	var modules []struct{ Path, Type string }
-	data, err := os.ReadFile(s.path(list))
-	if err == nil {
-		err = json.Unmarshal(data, &modules)
-	}
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", s.path(list), err)
-	}
-	for _, module := range modules {
-		switch {
-		case module.Path != "" && module.Path != "." && !isPlainPath(module.Path):
-			return "", fmt.Errorf("%s names the folder %q, which is refused as unsafe", list, module.Path)
-		case strings.HasSuffix(module.Type, ".Transformer"):
-			root = module.Path
-			_, err = s.want(root, "sentence_bert_config.json")
-		case strings.HasSuffix(module.Type, ".Pooling"):
-			err = s.need(module.Path, "config.json")
-		case strings.HasSuffix(module.Type, ".Dense"):
-			if err = s.need(module.Path, "config.json"); err == nil {
-				err = s.needWeights(module.Path)
-			}
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	_, err = s.want("", "config_sentence_transformers.json")
-	return root, err
+	return folder.Gather()
 }
 
 func (s *snapshot) gatherPinned(pin *Pin) error {
@@ -136,8 +60,8 @@ func (s *snapshot) gatherPinned(pin *Pin) error {
 			if isSmall(name) != small {
 				continue
 			}
-			if err := s.need("", name); err != nil {
-				return err
+			if found, err := s.want(name); found == "" {
+				return cmp.Or(err, fmt.Errorf("%s is %w", name, errIncomplete))
 			}
 			sum, err := checksum.File(s.path(name))
 			if err != nil {
@@ -153,36 +77,26 @@ func (s *snapshot) gatherPinned(pin *Pin) error {
 
 // want gets one of some files that stand in for each other: one that is here
 // already, or else the first that exists.
-func (s *snapshot) want(folder string, choices ...string) (found bool, err error) {
+func (s *snapshot) want(choices ...string) (name string, err error) {
 	for _, asking := range []bool{false, true} {
 		for _, name := range choices {
-			name = path.Join(folder, name)
 			if !isPlainPath(name) {
-				return false, fmt.Errorf("the file name %q is refused as unsafe", name)
+				return "", fmt.Errorf("the file name %q is refused as unsafe", name)
 			}
+			found := !s.afresh && s.has(name)
 			if asking {
 				found, err = s.obtain(name)
-			} else {
-				found = !s.afresh && s.has(name)
 			}
 			switch {
 			case err != nil:
-				return false, fmt.Errorf("%s: %w", name, err)
+				return "", fmt.Errorf("%s: %w", name, err)
 			case found:
 				s.files = append(s.files, name)
-				return true, nil
+				return name, nil
 			case asking:
 				s.absent = append(s.absent, name)
 			}
 		}
 	}
-	return false, nil
-}
-
-func (s *snapshot) need(folder string, choices ...string) error {
-	found, err := s.want(folder, choices...)
-	if err == nil && !found {
-		return fmt.Errorf("%s is %w", path.Join(folder, strings.Join(choices, " or ")), errIncomplete)
-	}
-	return err
+	return "", nil
 }

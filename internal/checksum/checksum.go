@@ -26,26 +26,41 @@ const (
 // beside the file, then in the user's cache folder, which is the only place
 // where it writes one. It works without that folder too.
 func File(path string) (string, error) {
-	f, err := open(path)
+	f, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer f.Close()
-	if f.size < worthANote {
-		return hashOf(f)
+	return Of(f)
+}
+
+// Of is [File] for a file that is open, even if another has since taken its name.
+func Of(f *os.File) (string, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
 	}
-	for _, note := range []string{f.noteBeside(), f.noteInCache()} {
+	content := io.NewSectionReader(f, 0, info.Size())
+	if info.Size() < worthANote {
+		return hashOf(content)
+	}
+	stamp, err := Stamp(f)
+	if err != nil {
+		return "", err
+	}
+	beside, inCache := notesOf(f.Name())
+	for _, note := range []string{beside, inCache} {
 		text, _ := os.ReadFile(note)
-		if sum, ok := strings.CutPrefix(string(text), f.stamp); ok && len(sum) == 2*sha256.Size {
+		if sum, ok := strings.CutPrefix(string(text), stamp); ok && len(sum) == 2*sha256.Size {
 			return sum, nil
 		}
 	}
-	settled := time.Since(f.modified).Abs() > clockTick
-	sum, err := hashOf(f)
-	if note := f.noteInCache(); err == nil && settled && note != "" {
+	settled := time.Since(info.ModTime()).Abs() > clockTick
+	sum, err := hashOf(content)
+	if err == nil && settled && inCache != "" {
 		// Without the note, the next start is only slower.
-		_ = os.MkdirAll(filepath.Dir(note), 0o755)
-		_ = os.WriteFile(note, []byte(f.stamp+sum), 0o644)
+		_ = os.MkdirAll(filepath.Dir(inCache), 0o755)
+		_ = os.WriteFile(inCache, []byte(stamp+sum), 0o644)
 	}
 	return sum, err
 }
@@ -58,66 +73,64 @@ func Note(path, sum string) error {
 	if err := os.Chtimes(path, past, past); err != nil {
 		return err
 	}
-	f, err := open(path)
+	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	if f.size < worthANote {
-		return nil
+	if info, err := f.Stat(); err != nil || info.Size() < worthANote {
+		return err
 	}
-	return os.WriteFile(f.noteBeside(), []byte(f.stamp+sum), 0o644)
+	stamp, err := Stamp(f)
+	if err != nil {
+		return err
+	}
+	beside, _ := notesOf(path)
+	return os.WriteFile(beside, []byte(stamp+sum), 0o644)
 }
 
-type file struct {
-	*os.File
-	size     int64
-	modified time.Time
-	stamp    string // how a note on the file, as it is now, begins
-}
-
-func open(path string) (*file, error) {
-	path, err := filepath.Abs(path)
-	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
-	}
+// Stamp describes a file as it is now: its size, its time and a sample of its bytes.
+// A note on the file begins with it.
+func Stamp(f *os.File) (string, error) {
+	info, err := f.Stat()
 	if err != nil {
-		return nil, err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
+		return "", err
 	}
 	// The sample tells two models of one size apart where builds fix all times.
 	const samples, sampleSize = 16, 4096
-	var parts []io.Reader
+	h, sample := sha256.New(), make([]byte, sampleSize)
 	for i := range int64(samples) {
-		parts = append(parts, io.NewSectionReader(f, info.Size()/samples*i, sampleSize))
+		n, err := f.ReadAt(sample, info.Size()/samples*i)
+		if err != nil && err != io.EOF {
+			return "", err
+		}
+		h.Write(sample[:n])
 	}
-	sample, err := hashOf(io.MultiReader(parts...))
-	if err != nil {
-		f.Close()
-		return nil, err
-	}
-	stamp := fmt.Sprintf("version=1 size=%d time=%d sample=%s sha256=", info.Size(), info.ModTime().UnixNano(), sample)
-	return &file{f, info.Size(), info.ModTime(), stamp}, nil
+	return fmt.Sprintf("version=1 size=%d time=%d sample=%x sha256=", info.Size(), info.ModTime().UnixNano(), h.Sum(nil)), nil
 }
 
-func (f *file) noteBeside() string {
-	folder, name := filepath.Split(f.Name())
-	return filepath.Join(folder, "."+name+".checksum")
+// Fold makes one sum of several, in order. A single one stays as it is.
+func Fold(sums ...string) string {
+	folded := sums[0]
+	for _, next := range sums[1:] {
+		folded = fmt.Sprintf("%x", sha256.Sum256([]byte(folded+next)))
+	}
+	return folded
 }
 
-func (f *file) noteInCache() string {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return ""
+// notesOf returns the two places for a file's note. The second is "" if there is no cache folder.
+func notesOf(path string) (beside, inCache string) {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
 	}
-	return filepath.Join(cache, "gattina", "checksums", fmt.Sprintf("%x", sha256.Sum256([]byte(f.Name()))))
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if cache, err := os.UserCacheDir(); err == nil {
+		inCache = filepath.Join(cache, "gattina", "checksums", fmt.Sprintf("%x", sha256.Sum256([]byte(path))))
+	}
+	folder, name := filepath.Split(path)
+	return filepath.Join(folder, "."+name+".checksum"), inCache
 }
 
 func hashOf(r io.Reader) (string, error) {

@@ -31,6 +31,7 @@ func (k kind) width() int {
 
 // A tensor says where its values lie in the file.
 type tensor struct {
+	file       io.ReaderAt
 	kind       kind
 	shape      []int
 	offset     int64
@@ -50,11 +51,11 @@ func (t tensor) size() float64 {
 }
 
 // read fills dst with the values from number first on. All our targets are little-endian, like the files.
-func (t tensor) read(r io.ReaderAt, dst []float32, first int) error {
+func (t tensor) read(dst []float32, first int) error {
 	width := t.kind.width()
 	memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(dst))), 4*len(dst))
 	stored := memory[len(memory)-width*len(dst):] // at the end, so that halves can widen in place
-	if _, err := r.ReadAt(stored, t.offset+int64(first)*int64(width)); err != nil {
+	if _, err := t.file.ReadAt(stored, t.offset+int64(first)*int64(width)); err != nil {
 		if errors.Is(err, io.EOF) {
 			return errCutOff
 		}

@@ -5,22 +5,26 @@
 package weights
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"gattina/internal/checksum"
 )
 
-// The names of a checkpoint. Open prefers the first.
+// The names of a checkpoint that is one file.
 const (
 	Safetensors = "model.safetensors"
 	PyTorch     = "pytorch_model.bin"
 )
+
+// Files are the names that [Open] looks for, in the order that transformers does.
+var Files = []string{Safetensors, Safetensors + shardListSuffix, PyTorch, PyTorch + shardListSuffix}
 
 // maxIndex bounds the list of tensors. That of BERT-large takes under 100 kB.
 const maxIndex = 8 << 20
@@ -29,64 +33,55 @@ var errCutOff = errors.New("the file is cut off; download it again")
 
 // A File is an open checkpoint. It is safe for concurrent use.
 type File struct {
-	file    *os.File
+	path    string
+	shards  []shard
 	tensors map[string]tensor
 	fault   atomic.Pointer[error]
 }
 
-// Open opens the checkpoint in a model's folder.
+// Open opens the checkpoint in a model's folder, whether it is one file or several shards.
 func Open(folder string) (*File, error) {
-	readIndex := indexSafetensors
-	file, err := os.Open(filepath.Join(folder, Safetensors))
-	if errors.Is(err, fs.ErrNotExist) {
-		readIndex = indexPyTorch
-		file, err = os.Open(filepath.Join(folder, PyTorch))
+	i := slices.IndexFunc(Files, func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return !errors.Is(err, os.ErrNotExist)
+	})
+	if i < 0 {
+		return nil, fmt.Errorf("%s: no weights: found neither %s nor %s, whole or in shards", folder, Safetensors, PyTorch)
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: no weights: found neither %s nor %s", folder, Safetensors, PyTorch)
-	}
-	if err != nil {
-		return nil, err
-	}
-	tensors, err := index(file, readIndex)
-	if err != nil {
-		file.Close()
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
-	}
-	return &File{file: file, tensors: tensors}, nil
-}
-
-func index(file *os.File, read func(*io.SectionReader) (map[string]tensor, error)) (map[string]tensor, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	r := io.NewSectionReader(file, 0, info.Size())
-	if startsWith(r, "version https://git-lfs") {
-		return nil, errors.New("this is a Git LFS pointer, not the weights; run `git lfs pull` in the folder")
-	}
-	stored, err := read(r)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, errCutOff
-	}
-	if err != nil {
-		return nil, err
-	}
-	tensors := make(map[string]tensor, len(stored))
-	for name, t := range stored {
-		name = canonical(name)
-		if _, twice := tensors[name]; twice {
-			return nil, fmt.Errorf("two tensors stand for %q", name)
+	f := &File{path: filepath.Join(folder, Files[i]), tensors: map[string]tensor{}}
+	names := Files[i : i+1]
+	if IsShardList(f.path) {
+		list, err := os.ReadFile(f.path)
+		if err != nil {
+			return nil, err
 		}
-		tensors[name] = t
+		if names, err = ParseShardList(list); err != nil {
+			return nil, fmt.Errorf("%s: %w", f.path, err)
+		}
 	}
-	return tensors, nil
+	for _, name := range names {
+		if err := f.add(filepath.Join(folder, name)); err != nil {
+			f.Close()
+			return nil, err
+		}
+	}
+	return f, nil
 }
 
-func startsWith(r io.ReaderAt, prefix string) bool {
-	start := make([]byte, len(prefix))
-	n, _ := r.ReadAt(start, 0)
-	return string(start[:n]) == prefix
+func (f *File) add(path string) error {
+	s, stored, err := openShard(path)
+	if err != nil {
+		return err
+	}
+	f.shards = append(f.shards, s)
+	for name, t := range stored {
+		name, t.file = canonical(name), s.File
+		if _, twice := f.tensors[name]; twice {
+			return fmt.Errorf("%s: two tensors stand for %q", path, name)
+		}
+		f.tensors[name] = t
+	}
+	return nil
 }
 
 // canonical gives a tensor the name that it has in a bare BertModel.
@@ -102,7 +97,7 @@ func canonical(name string) string {
 }
 
 // Path returns the checkpoint's path.
-func (f *File) Path() string { return f.file.Name() }
+func (f *File) Path() string { return f.path }
 
 // Shape returns a tensor's shape, or nil if there is no such tensor.
 func (f *File) Shape(name string) []int { return f.tensors[name].shape }
@@ -122,7 +117,7 @@ func (f *File) Rows(name string, shape ...int) (func(dst []float32, firstRow int
 	}
 	columns := shape[len(shape)-1]
 	read := func(dst []float32, firstRow int) {
-		if err := t.read(f.file, dst, firstRow*columns); err != nil {
+		if err := t.read(dst, firstRow*columns); err != nil {
 			clear(dst)
 			fault := fmt.Errorf("%s: tensor %q: %w", f.Path(), name, err)
 			f.fault.CompareAndSwap(nil, &fault)
@@ -137,7 +132,7 @@ func (f *File) Rows(name string, shape ...int) (func(dst []float32, firstRow int
 		for i := range dst {
 			dst[i] = stored[i%columns*shape[0]+firstRow+i/columns]
 		}
-	}, f.Err()
+	}, f.readErr()
 }
 
 // Read returns a whole vector or matrix, row after row.
@@ -152,17 +147,43 @@ func (f *File) Read(name string, shape ...int) ([]float32, error) {
 	}
 	values := make([]float32, size)
 	rows(values, 0)
-	return values, f.Err()
+	return values, f.readErr()
 }
 
-// Err returns the first failure of a function from Rows. Check it before
-// trusting anything that was computed from them.
+// Err returns the first failure of a function from Rows, or says that a file has been rewritten.
+// Check it before trusting anything that was computed from those functions.
 func (f *File) Err() error {
+	for _, s := range f.shards {
+		if err := s.checkUnchanged(); err != nil {
+			f.fault.CompareAndSwap(nil, &err)
+		}
+	}
+	return f.readErr()
+}
+
+func (f *File) readErr() error {
 	if fault := f.fault.Load(); fault != nil {
 		return *fault
 	}
 	return nil
 }
 
-// Close closes the file.
-func (f *File) Close() error { return f.file.Close() }
+// Hash returns the SHA-256 of the open file, in hexadecimal. Those of further shards are folded in.
+func (f *File) Hash() (string, error) {
+	sums := make([]string, len(f.shards))
+	for i, s := range f.shards {
+		var err error
+		if sums[i], err = checksum.Of(s.File); err != nil {
+			return "", err
+		}
+	}
+	return checksum.Fold(sums...), f.Err()
+}
+
+// Close closes the files.
+func (f *File) Close() (err error) {
+	for _, s := range f.shards {
+		err = cmp.Or(err, s.Close())
+	}
+	return err
+}

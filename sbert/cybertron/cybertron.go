@@ -26,7 +26,7 @@ import (
 )
 
 // Backend returns the value for the Engine option.
-func Backend() sbert.Backend { return sbert.Backend{Name: "cybertron", Load: load} }
+func Backend() sbert.Engine { return sbert.Engine{Name: "cybertron", Load: load} }
 
 // The engine uses cybertron's layers but not its embeddings, which want token
 // strings, hold the whole table in memory and take a typed [SEP] for a new segment.
@@ -38,7 +38,7 @@ type engine struct {
 	layers                  []*bert.EncoderLayer
 }
 
-func load(folder string) (sbert.Engine, error) {
+func load(folder string) (sbert.Transformer, error) {
 	data, err := os.ReadFile(filepath.Join(folder, "config.json"))
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 
 	"gattina/hub"
 	"gattina/internal/testenv"
+	"gattina/internal/model"
 	"gattina/internal/testmodels"
 	"gattina/sbert"
 )
@@ -43,10 +44,10 @@ func TestRealModelMatchesPyTorch(t *testing.T) {
 }
 
 func TestOneLogitIsNotSquashed(t *testing.T) {
-	c, err := sbert.OpenClassifier(testmodels.Folder(t, "one-logit"), "", sbert.Options{Engine: Backend()})
+	c, err := model.OpenClassifier(testmodels.Folder(t, "one-logit"), "", sbert.Options{Engine: Backend()})
 	require.NoError(t, err)
 	defer c.Close()
-	got, err := c.Logits(t.Context(), testmodels.Texts(t)[:10])
+	got, err := c.Encode(t.Context(), testmodels.Texts(t)[:10])
 	require.NoError(t, err)
 	for i, want := range testmodels.PyTorch(t, "one-logit")[:10] {
 		assert.InDeltaSlice(t, want.Values, got[i], 1e-4)

@@ -1,4 +1,4 @@
-package sbert
+package model
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"gattina/internal/model/manifest"
 	"gattina/internal/testmodels"
 )
 
@@ -36,19 +37,19 @@ func TestRefusedFolders(t *testing.T) {
 		{"bert", pooling, "", `{"pooling_mode": ["cls", "mean"]}`, `["cls" "mean"] is not supported`},
 		{"bert", pooling, `max_tokens": false`, `max_tokens": true`, `"max_tokens"`},
 		{"bert", pooling, "", "{", "config.json: unexpected end"},
-		{"bert", modulesFile, "models.Pooling", "models.LSTM", `"sentence_transformers.models.LSTM", is not supported`},
-		{"bert", modulesFile, "sentence_transformers.models.Pooling", "mine.Pooling", `"mine.Pooling", is not supported`},
-		{"bert", modulesFile, "1_Pooling", "../1_Pooling", "outside the folder"},
-		{"bert", modulesFile, "", "[]", "needs a Transformer and a Pooling"},
-		{"bert", transformerFile, "512", "2", "no room for text"},
-		{"bert", transformerFile, "", `{"tokenizer_args": {"do_lower_case": false}}`, "tokenizer_args"},
-		{"bert", settingsFile, "", `{"default_prompt_name": "q", "prompts": {"q": "query: "}}`, "default_prompt_name"},
-		{"bert", configFile, "{", "\ufeff{", "byte-order mark"},
-		{"bert", configFile, `"gelu"`, `"relu"`, `"relu" is not supported`},
-		{"bert", configFile, `"bert"`, `"gpt2"`, `"gpt2" is not supported`},
-		{"bert", configFile, `layers": 2`, `layers": 16000000`, "is missing"},
-		{"bert", configFile, `"hidden_size": 64`, `"hidden_size": 16000000`, "but config.json implies"},
-		{"bert", configFile, `"intermediate_size": 64`, `"intermediate_size": 16000000`, "but config.json implies"},
+		{"bert", manifest.Modules, "models.Pooling", "models.LSTM", `"sentence_transformers.models.LSTM", is not supported`},
+		{"bert", manifest.Modules, "sentence_transformers.models.Pooling", "mine.Pooling", `"mine.Pooling", is not supported`},
+		{"bert", manifest.Modules, "1_Pooling", "../1_Pooling", "outside the folder"},
+		{"bert", manifest.Modules, "", "[]", "needs a Transformer and a Pooling"},
+		{"bert", manifest.TransformerSettings[0], "512", "2", "no room for text"},
+		{"bert", manifest.TransformerSettings[0], "", `{"tokenizer_args": {"do_lower_case": false}}`, "tokenizer_args"},
+		{"bert", manifest.Settings, "", `{"default_prompt_name": "q", "prompts": {"q": "query: "}}`, "default_prompt_name"},
+		{"bert", manifest.Config, "{", "\ufeff{", "byte-order mark"},
+		{"bert", manifest.Config, `"gelu"`, `"relu"`, `"relu" is not supported`},
+		{"bert", manifest.Config, `"bert"`, `"gpt2"`, `"gpt2" is not supported`},
+		{"bert", manifest.Config, `layers": 2`, `layers": 16000000`, "is missing"},
+		{"bert", manifest.Config, `"hidden_size": 64`, `"hidden_size": 16000000`, "but config.json implies"},
+		{"bert", manifest.Config, `"intermediate_size": 64`, `"intermediate_size": 16000000`, "but config.json implies"},
 		{"bert", "model.safetensors", "", "", "cut off"},
 		{"bert-dense", "2_Dense/config.json", "Tanh", "ReLU", "other than Tanh"},
 		{"f16", "vocab.txt", "[MASK]\n", "[MASK]\nuna_di_troppo\n", "501 tokens, but the model has only 500 embedding rows"},
@@ -61,7 +62,7 @@ func TestRefusedFolders(t *testing.T) {
 }
 
 func TestTransformerInASubfolder(t *testing.T) {
-	folder := edited(t, "unigram", modulesFile, `"path": ""`, `"path": "0_Transformer"`)
+	folder := edited(t, "unigram", manifest.Modules, `"path": ""`, `"path": "0_Transformer"`)
 	require.NoError(t, os.Rename(testmodels.Copy(t, "unigram"), filepath.Join(folder, "0_Transformer")))
 	require.NoError(t, os.Remove(filepath.Join(folder, "model.safetensors")))
 	assertMatchesPyTorch(t, open(t, folder, Options{}), "unigram")

@@ -1,4 +1,4 @@
-package sbert
+package model
 
 import (
 	"math"
@@ -14,6 +14,7 @@ import (
 	"gattina/internal/testenv"
 	"gattina/internal/testrows"
 	"gattina/internal/testmodels"
+	"gattina/internal/vector"
 )
 
 const compact = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -59,7 +60,7 @@ func TestFastOnRealWeights(t *testing.T) {
 	for _, id := range []string{compact, "google-bert/bert-base-multilingual-cased", "FacebookAI/xlm-roberta-base"} {
 		cosines := func(precision Precision) (scores []float64) {
 			for pair := range slices.Chunk(encode(t, open(t, fetch(t, id), Options{Precision: precision}), texts...), 2) {
-				scores = append(scores, Cosine(pair[0], pair[1]))
+				scores = append(scores, vector.Cosine(pair[0], pair[1]))
 			}
 			return scores
 		}

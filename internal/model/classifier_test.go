@@ -1,4 +1,4 @@
-package sbert
+package model
 
 import (
 	"testing"
@@ -6,15 +6,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"gattina/internal/model/manifest"
 	"gattina/internal/testmodels"
 )
 
 func assertLogitsMatchPyTorch(t *testing.T, c *Classifier, name string, tolerance float64) {
 	texts := testmodels.Texts(t)
-	got, err := c.Logits(t.Context(), texts)
+	got, err := c.Encode(t.Context(), texts)
 	require.NoError(t, err)
 	for i, want := range testmodels.PyTorch(t, name) {
-		assert.Equal(t, want.IDs, c.net.ids(texts[i]), "%s, text %d", name, i)
+		assert.Equal(t, want.IDs, c.ids(texts[i]), "%s, text %d", name, i)
 		assert.InDeltaSlice(t, want.Values, got[i], tolerance, "%s, text %d", name, i)
 	}
 }
@@ -30,11 +31,11 @@ func TestTinyClassifiersMatchPyTorch(t *testing.T) {
 	} {
 		classifier, err := OpenClassifier(testmodels.Folder(t, c.name), c.tokenizer, Options{})
 		require.NoError(t, err)
-		assert.Equal(t, c.labels, classifier.Labels())
+		assert.Equal(t, c.labels, classifier.Labels)
 		assertLogitsMatchPyTorch(t, classifier, c.name, 1e-3)
 
 		require.NoError(t, classifier.Close())
-		_, err = classifier.Logits(t.Context(), []string{"museo"})
+		_, err = classifier.Encode(t.Context(), []string{"museo"})
 		assert.ErrorIs(t, err, ErrClosed)
 	}
 }
@@ -44,7 +45,7 @@ func TestRefusedClassifiers(t *testing.T) {
 		{testmodels.Folder(t, "bert"), "bare encoder"},
 		{testmodels.Folder(t, "xlmr"), "bare encoder"},
 		{testmodels.Folder(t, "paper-ns"), "tokenizer"},
-		{edited(t, "one-logit", configFile, `"0": "LABEL_0"`, `"0": "human", "1": "generated"`), "2 labels, but the weights give 1"},
+		{edited(t, "one-logit", manifest.Config, `"0": "LABEL_0"`, `"0": "human", "1": "generated"`), "2 labels, but the weights give 1"},
 	} {
 		_, err := OpenClassifier(c.folder, "", Options{})
 		assert.ErrorContains(t, err, c.want)

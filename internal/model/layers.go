@@ -1,4 +1,4 @@
-package sbert
+package model
 
 import (
 	"math"
@@ -59,17 +59,4 @@ func normalize(x []float32) []float32 {
 		x[i] = float32(float64(v) / length)
 	}
 	return x
-}
-
-// Cosine returns the cosine of the angle between two embeddings, from -1 to 1,
-// or 0 if either is all zeros. It panics if their lengths differ.
-func Cosine(a, b []float32) float64 {
-	if len(a) != len(b) {
-		panic("sbert: Cosine of vectors of different lengths")
-	}
-	lengths := math.Sqrt(vector.Dot(a, a) * vector.Dot(b, b))
-	if lengths == 0 {
-		return 0
-	}
-	return max(-1, min(1, vector.Dot(a, b)/lengths))
 }

@@ -1,4 +1,4 @@
-package sbert
+package model
 
 import (
 	"os"
@@ -7,12 +7,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"gattina/internal/model/manifest"
 	"gattina/internal/testmodels"
 )
 
 // FuzzConfigs replaces one of a folder's settings files. The model is then refused, or encodes.
 func FuzzConfigs(f *testing.F) {
-	names := []string{configFile, modulesFile, transformerFile, "1_Pooling/config.json", "tokenizer_config.json"}
+	names := []string{manifest.Config, manifest.Modules, manifest.TransformerSettings[0], "1_Pooling/config.json", "tokenizer_config.json"}
 	folder, originals := testmodels.Copy(f, "bert"), make([][]byte, len(names))
 	for i, name := range names {
 		var err error
