@@ -25,7 +25,7 @@ func locateFacts(l *locator) (source, error) {
 	if l.opts.Reader != nil {
 		return llmSource(l)
 	}
-	withRules, err := l.withRules()
+	withRules, err := joinRules(l.opts.Check, l.Options.Pool)
 	if err != nil {
 		return source{}, err
 	}
@@ -48,7 +48,7 @@ func locateFacts(l *locator) (source, error) {
 
 // readerSource is the source of a reader that has no files. The signature gives its name, with its hash.
 func readerSource(l *locator, name string, open func(classifier.Options) (classifier.Classifier, error)) (source, error) {
-	withRules, err := l.withRules()
+	withRules, err := joinRules(l.opts.Check, l.Options.Pool)
 	return source{name: name, custom: true, open: func() (scorer, error) {
 		reader, err := open(l.classifierOptions())
 		if err != nil {
@@ -59,18 +59,16 @@ func readerSource(l *locator, name string, open func(classifier.Options) (classi
 	}}, err
 }
 
-// withRules returns the function that joins a reader to the rules.
-func (l *locator) withRules() (func(classifier.Classifier) scorer, error) {
-	if _, err := check.New(l.opts.Check); err != nil {
+// joinRules returns the function that joins a reader to the rules.
+func joinRules(opts check.Options, threads *pool.Pool) (func(classifier.Classifier) scorer, error) {
+	if _, err := check.New(opts); err != nil {
 		return nil, err
 	}
 	// The score rests on every finding, so that leaving a kind out of sight does not move it.
-	everything := l.opts.Check
-	everything.Ignore = nil
-	rules, err := check.New(everything)
-	return func(reader classifier.Classifier) scorer {
-		return factChecker{reader, rules, l.opts.Check.Ignore, l.Options.Pool}
-	}, err
+	ignore := slices.Clone(opts.Ignore)
+	opts.Ignore = nil
+	rules, err := check.New(opts)
+	return func(reader classifier.Classifier) scorer { return factChecker{reader, rules, ignore, threads} }, err
 }
 
 // A factChecker computes Facts and the findings. The rules run first, and the reader is told what they found.

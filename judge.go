@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"gattina/check"
 	"gattina/internal/model"
 	"gattina/internal/pool"
 	"gattina/internal/text"
@@ -38,7 +39,7 @@ type Judge struct {
 
 	life    context.Context // ends at Close
 	end     context.CancelFunc
-	scoring sync.RWMutex // read-locked by Score, so that Close can wait for it
+	scoring *sync.RWMutex // read-locked by Score, so that Close can wait for it
 }
 
 // Open returns a Judge that is ready to score. It loads only the models that
@@ -50,7 +51,7 @@ func Open(ctx context.Context, opts Options) (*Judge, error) {
 		return nil, err
 	}
 	l := newLocator(ctx, opts)
-	j := &Judge{opts: opts, recipes: opts.recipes(), library: &l.Library, pool: l.Options.Pool}
+	j := &Judge{opts: opts, recipes: opts.recipes(), library: &l.Library, pool: l.Options.Pool, scoring: new(sync.RWMutex)}
 	if j.parts, err = loadParts(ctx, l); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
@@ -64,6 +65,26 @@ func (j *Judge) Signature() string { return j.signature }
 
 // Metrics returns the chosen metrics that the profile has, in the order they were chosen.
 func (j *Judge) Metrics() []Metric { return slices.Clone(j.opts.Metrics) }
+
+// WithCheck returns a Judge that shares j's models and threads, and has opts as its [Options.Check].
+// It is cheap: a server can make one for each language, or each desk. Closing either Judge closes both.
+func (j *Judge) WithCheck(opts check.Options) (*Judge, error) {
+	withRules, err := joinRules(opts, j.pool)
+	if err != nil {
+		return nil, err
+	}
+	j.scoring.RLock()
+	defer j.scoring.RUnlock()
+	other := *j
+	other.opts.Check, other.parts = opts, slices.Clone(j.parts)
+	for i, p := range other.parts {
+		if f, ok := p.scorer.(factChecker); ok {
+			other.parts[i].scorer = withRules(f.Classifier)
+		}
+	}
+	other.signature = sign(other.opts, other.parts).String()
+	return &other, nil
+}
 
 // Close makes running and later calls of Score return [ErrClosed], and frees the models.
 func (j *Judge) Close() error {

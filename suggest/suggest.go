@@ -1,14 +1,13 @@
-// Package suggest asks an LLM for several headlines for one article, and ranks
-// them: those that the article contradicts last, the rest by HA and NS.
+// Package suggest puts headlines for one article in order: those that the article contradicts
+// last, and the rest by quality. [Rank] does so for your own, and [Headlines] asks an LLM for some.
 //
-// It can show the LLM what was wrong with its headlines and ask again. That is
+// Headlines can show the LLM what was wrong with its headlines and ask again. That is
 // the GATTINA paper's loop of generator and discriminator, with no retraining.
 package suggest
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,22 +38,8 @@ type Options struct {
 	Prompts *prompt.Builder
 	// Seed chooses the example titles, which differ in each prompt.
 	Seed int64
-	// Check configures the findings.
+	// Check, if set, configures the findings in place of the scorer's own options.
 	Check check.Options
-}
-
-// A Suggestion is a headline with what was made of it.
-type Suggestion struct {
-	Headline string
-	gattina.Result
-	Findings []check.Finding
-	// Round is 1 for a headline written before any feedback.
-	Round int
-}
-
-// HasFact reports whether the headline states something that the article does not support.
-func (s Suggestion) HasFact() bool {
-	return slices.ContainsFunc(s.Findings, func(f check.Finding) bool { return f.Group == check.Fact })
 }
 
 // A Result holds at least one suggestion.
@@ -65,8 +50,8 @@ type Result struct {
 	Failures []error
 }
 
-// Headlines suggests headlines for an article. The scorer must give HA and NS,
-// and the generator must be safe for concurrent use. A request that fails is
+// Headlines suggests headlines for an article. They are ordered as by [Rank].
+// The generator must be safe for concurrent use. A request that fails is
 // listed in the result; it is an error only if they all do.
 func Headlines(ctx context.Context, generator gattina.Generator, scorer gattina.Scorer, article string, opts Options) (Result, error) {
 	opts.Count = cmp.Or(opts.Count, 5)
@@ -74,38 +59,25 @@ func Headlines(ctx context.Context, generator gattina.Generator, scorer gattina.
 	if opts.Count < 0 || opts.Count > maxCount || opts.Feedback < 0 || opts.Feedback > maxFeedback {
 		return Result{}, fmt.Errorf("ask for 1 to %d headlines, and 0 to %d rounds of feedback", maxCount, maxFeedback)
 	}
-	if err := text.CheckLimits("", article, ""); err != nil {
+	if err := checkArticle(article); err != nil {
 		return Result{}, err
 	}
-	if !text.HasWords(text.Article(article)) {
-		return Result{}, errors.New("the article has no words to write a headline for")
-	}
-	s := session{opts: opts, generator: generator, scorer: scorer, article: article, seen: map[string]bool{}}
+	s := session{opts: opts, generator: generator, article: article, seen: map[string]bool{}}
 	var err error
-	if s.checker, err = check.New(opts.Check); err != nil {
+	if s.ranker, err = newRanker(scorer, opts.Check); err != nil {
 		return Result{}, err
 	}
 	if err := s.run(ctx); err != nil {
 		return Result{}, err
 	}
-	slices.SortStableFunc(s.Suggestions, func(a, b Suggestion) int {
-		switch {
-		case a.HasFact() == b.HasFact():
-			return cmp.Compare(b.Scores[gattina.HA]+b.Scores[gattina.NS], a.Scores[gattina.HA]+a.Scores[gattina.NS])
-		case a.HasFact():
-			return 1
-		}
-		return -1
-	})
-	return s.Result, nil
+	return s.Result, order(s.Suggestions, suggestionResult)
 }
 
 type session struct {
 	Result
 	opts      Options
 	generator gattina.Generator
-	scorer    gattina.Scorer
-	checker   *check.Checker
+	ranker    ranker
 	article   string
 	seen      map[string]bool
 }
@@ -138,28 +110,20 @@ func hasFindings(s Suggestion) bool { return len(s.Findings) > 0 }
 
 // judge scores and checks the headlines that are new, and keeps them.
 func (s *session) judge(ctx context.Context, round int, headlines []string) error {
-	var items []gattina.Item
+	var unseen []string
 	for _, headline := range headlines {
 		if words := strings.Join(text.Words(headline), " "); !s.seen[words] {
-			s.seen[words] = true
-			items = append(items, gattina.Item{Headline: headline, Article: s.article})
+			s.seen[words], unseen = true, append(unseen, headline)
 		}
 	}
-	results, err := s.scorer.Score(ctx, items...)
+	judged, err := s.ranker.judge(ctx, s.article, unseen)
 	if err != nil {
 		return err
 	}
-	for i, result := range results {
-		for _, metric := range []gattina.Metric{gattina.HA, gattina.NS} {
-			if _, ok := result.Scores[metric]; !ok {
-				return fmt.Errorf("suggestions are ranked by ha and ns, but the scorer gives no %s; add it to the metrics", metric)
-			}
-		}
-		report, err := s.checker.Check(items[i].Headline, s.article)
-		if err != nil {
-			return err
-		}
-		s.Suggestions = append(s.Suggestions, Suggestion{report.Headline, result, report.Findings, round})
+	for i := range judged {
+		judged[i].Round = round
 	}
-	return nil
+	s.Suggestions = append(s.Suggestions, judged...)
+	// A scorer that cannot rank is found out now, before another round is paid for.
+	return order(judged, suggestionResult)
 }

@@ -27,6 +27,7 @@ func commands() []*cobra.Command {
 		generateCommand(),
 		compareCommand(),
 		suggestCommand(),
+		rankCommand(),
 
 		trainCommand(),
 		evalCommand(),

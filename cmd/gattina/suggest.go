@@ -6,10 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gattina"
 	"gattina/benchmark"
 	"gattina/dataset"
-	"gattina/internal/schema"
 	"gattina/suggest"
 )
 
@@ -28,12 +26,12 @@ func suggestCommand() *cobra.Command {
 		Use:   "suggest --article FILE --model NAME --base-url URL",
 		Short: "Get headlines for an article from an LLM, best first",
 		Long: `Suggest asks an LLM for several headlines, checks each against the article, and
-ranks them: those with a fact finding last, the rest by the mean of ha and ns.`,
+ranks them: those with a fact finding last, the rest by quality.`,
 		Example: `  gattina suggest --article examples/article.txt --api ollama --base-url http://localhost:11434 --model gemma3 --feedback 1`,
 		RunE:    f.run,
 	}
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVar(&f.in.article, "article", "", "text `file` with the article, or - for standard input")
+	cmd.Flags().Var(once(&f.in.article), "article", "text `file` or saved page with the article, or - for standard input")
 	cmd.Flags().IntVar(&f.opts.Count, "count", 5, "headlines to ask for in each round")
 	cmd.Flags().IntVar(&f.opts.Feedback, "feedback", 0, "further `rounds`, in which the LLM is shown the findings")
 	f.out.add(cmd)
@@ -71,7 +69,10 @@ func (f *suggestFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if out.table {
-		printSuggestions(cmd, result.Suggestions)
+		for i, s := range result.Suggestions {
+			printRanked(cmd.OutOrStdout(), i+1, s.Headline, s.Result)
+		}
+		out.say(benchmark.ProfileNote(result.Suggestions[0].Signature))
 	}
 	if len(result.Failures) > 0 {
 		warn(cmd, "%s gave no headline; the first: %v", count(len(result.Failures), "request"), result.Failures[0])
@@ -91,7 +92,7 @@ func (f *suggestFlags) ask(cmd *cobra.Command, article string) (none suggest.Res
 		return none, err
 	}
 	// The models are opened first, so that no reply is paid for and then lost.
-	f.models.opts.Metrics = []gattina.Metric{gattina.HA, gattina.NS}
+	f.models.opts.Metrics = rankingMetrics
 	judge, err := f.models.open(cmd)
 	if err != nil {
 		return none, err
@@ -103,21 +104,8 @@ func (f *suggestFlags) ask(cmd *cobra.Command, article string) (none suggest.Res
 
 func (f *suggestFlags) row(rank int, s suggest.Suggestion, article string) dataset.Fields {
 	row := dataset.Row{ID: fmt.Sprint(rank), Model: f.llm.opts.Model, Text: article, Candidate: s.Headline}
-	return schema.Output(row, dataset.Fields{
-		{Name: "rank", Value: rank}, {Name: "round", Value: s.Round},
-		{Name: schema.Scores, Value: s.Scores}, {Name: schema.Notes, Value: append([]gattina.Note{}, s.Notes...)},
-		{Name: schema.Signature, Value: s.Signature}, {Name: schema.Findings, Value: s.Findings},
-	}...)
-}
-
-func printSuggestions(cmd *cobra.Command, suggestions []suggest.Suggestion) {
-	const indent = "    "
-	w := cmd.OutOrStdout()
-	for i, s := range suggestions {
-		fmt.Fprintf(w, "%2d. %s\n", i+1, plain(s.Headline))
-		fmt.Fprintf(w, "%sha %.3f  ns %.3f\n", indent, s.Scores[gattina.HA], s.Scores[gattina.NS])
-		printFindings(w, indent, s.Findings)
-		fmt.Fprintln(w)
+	if s.Err != nil {
+		row.Error = "not judged: " + s.Err.Error()
 	}
-	paragraph(w, "", benchmark.ProfileNote(suggestions[0].Signature))
+	return benchmark.Scored{Row: row, Result: s.Result}.Output().With(dataset.Field{Name: "rank", Value: rank}, dataset.Field{Name: "round", Value: s.Round})
 }

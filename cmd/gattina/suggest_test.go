@@ -24,7 +24,7 @@ func TestSuggestMendsAWrongNumber(t *testing.T) {
 		}
 		return llmtest.Reply{Text: "**" + wrong + "**"}
 	})
-	assert.Regexp(t, `^ 1\. `+right+`\n +ha 0\.\d+  ns 0\.\d+\n\n 2\. `+wrong+`\n.*\n +fact.*650(?s:.*)Profile: builtin`,
+	assert.Regexp(t, `^ 1\. `+right+`\n +quality 0\.\d+  facts 0\.\d+  ha 0\.\d+  ns 0\.\d+\n\n 2\. `+wrong+`\n.*\n +fact.*650(?s:.*)Profile: builtin`,
 		succeed(t, suggestArgs(server, "--feedback", "1")...))
 	assert.Equal(t, 10, server.Requests())
 
