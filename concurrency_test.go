@@ -230,7 +230,7 @@ func BenchmarkCancel(b *testing.B) {
 	prose := strings.Repeat("<p>"+testmodels.Texts(b)[11]+"</p>", 1000)
 	for _, profile := range []gattina.Profile{gattina.Builtin, gattina.Compact} {
 		b.Run(string(profile), func(b *testing.B) {
-			judge := open(b, gattina.Options{Profile: profile, Metrics: gattina.AllMetrics()})
+			judge := open(b, gattina.Options{Profile: profile, Metrics: ownMetrics})
 			var worst time.Duration
 			for i := 0; b.Loop(); i++ {
 				item := gattina.Item{Headline: prose[i:][:64<<10], Article: prose[i:][:1<<20], Reference: museum.Reference}

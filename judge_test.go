@@ -20,6 +20,9 @@ var museum = gattina.Item{
 	Reference: "Riapre il museo civico",
 }
 
+// ownMetrics are gattina's own, taken before any test defines another.
+var ownMetrics = gattina.AllMetrics()
+
 func open(t testing.TB, opts gattina.Options) *gattina.Judge {
 	t.Helper()
 	judge, err := gattina.Open(context.Background(), opts)
@@ -112,7 +115,7 @@ func TestAHeadlineWithNoWordsScoresZero(t *testing.T) {
 }
 
 func TestEverySpellingOfATextScoresTheSame(t *testing.T) {
-	for _, opts := range []gattina.Options{tiny(t, gattina.AllMetrics()...), {Profile: gattina.Builtin}} {
+	for _, opts := range []gattina.Options{tiny(t, ownMetrics...), {Profile: gattina.Builtin}} {
 		results := score(t, open(t, opts), museum,
 			gattina.Item{Headline: norm.NFD.String(museum.Headline), Article: norm.NFD.String(museum.Article), Reference: museum.Reference},
 			gattina.Item{
@@ -150,7 +153,7 @@ func TestBadOptions(t *testing.T) {
 func FuzzScore(f *testing.F) {
 	f.Add(museum.Headline, museum.Article, museum.Reference)
 	f.Add("[SEP] \xff İ \u0300", "</p>"+strings.Repeat("a", 10_000), "🙂 [PAD]")
-	judges := []*gattina.Judge{open(f, tiny(f, gattina.AllMetrics()...)), open(f, gattina.Options{Profile: gattina.Builtin, Stem: true})}
+	judges := []*gattina.Judge{open(f, tiny(f, ownMetrics...)), open(f, gattina.Options{Profile: gattina.Builtin, Stem: true})}
 	f.Fuzz(func(t *testing.T, headline, article, reference string) {
 		if len(headline)+len(article)+len(reference) > 64<<10 {
 			t.Skip()

@@ -16,7 +16,7 @@ import (
 const updateSwitch = "GATTINA_UPDATE"
 
 // NoWorse asserts that, against the headlines stored in the file baseline, the
-// mean of m has dropped by no more than tolerance. Items are paired by their
+// mean of m has worsened by no more than tolerance. Items are paired by their
 // article and reference, in any order; one that either side lacks is a failure.
 //
 // The file holds headlines, not scores: both sides are scored now, so it serves
@@ -38,7 +38,7 @@ func noWorse(ctx context.Context, s gattina.Scorer, items []gattina.Item, m gatt
 	if math.IsNaN(tolerance) {
 		return fmt.Errorf("the tolerance on %s is NaN", m)
 	}
-	if slices.Contains(gattina.AllMetrics(), m) && !m.HigherIsBetter() {
+	if m.Definition().Direction == gattina.Neither {
 		return fmt.Errorf("%s describes headlines and does not rank them; bound it with MeanAtLeast or MeanAtMost", m)
 	}
 	now, err := score(ctx, s, items, m)
@@ -113,16 +113,20 @@ func pair(items []gattina.Item, entries, stored []baselineEntry, path string) ([
 }
 
 func compare(before, now []scored, m gattina.Metric, path string, tolerance float64) error {
+	sign, moved, move := 1.0, "fell", "drop"
+	if m.Definition().Direction == gattina.Lower {
+		sign, moved, move = -1, "rose", "rise"
+	}
 	drops := slices.Clone(now)
 	for i := range drops {
-		drops[i].value = before[i].value - now[i].value
+		drops[i].value = sign * (before[i].value - now[i].value)
 	}
 	drop := mean(drops)
 	if drop <= tolerance {
 		return nil
 	}
-	f := failf("mean %s fell by %s from the baseline %s (%.3f to %.3f), want a drop of at most %v",
-		m, beside(drop, tolerance), path, mean(before), mean(now), tolerance)
+	f := failf("mean %s %s by %s from the baseline %s (%.3f to %.3f), want a %s of at most %v",
+		m, moved, beside(drop, tolerance), path, mean(before), mean(now), move, tolerance)
 	slices.SortStableFunc(drops, func(a, b scored) int { return cmp.Compare(b.value, a.value) })
 	for _, d := range drops[:min(shown, len(drops))] {
 		if i := d.index; d.value > 0 {

@@ -1,17 +1,28 @@
 package gattinatest
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"reflect"
+	"slices"
 
 	"gattina"
 	"gattina/check"
 	"gattina/internal/text"
 )
 
-// NoFactFindings asserts that package check finds no number, name or quote in the
-// headline that its article lacks. An item with no article or no headline fails.
-// Under 200 words an article is too short to tell, and yields only doubts, which pass.
+// FactsAtLeast asserts that the chance that the article supports the headline is bound or more.
+// Unlike [AtLeast], it also fails on an article that is too short to be one.
+func FactsAtLeast(t TestingT, s gattina.Scorer, item gattina.Item, bound float64) bool {
+	if h, ok := t.(helper); ok {
+		h.Helper()
+	}
+	return report(t, checkArticle(0, item)) && AtLeast(t, s, item, gattina.Facts, bound)
+}
+
+// NoFactFindings asserts that the headline has no fact finding under the builtin profile, which needs
+// no download. It fails on an item with no headline, with no article, or with one too short to be one.
 func NoFactFindings(t TestingT, item gattina.Item) bool {
 	if h, ok := t.(helper); ok {
 		h.Helper()
@@ -20,7 +31,7 @@ func NoFactFindings(t TestingT, item gattina.Item) bool {
 }
 
 // FactFindingsAtMost asserts that at most a share of the headlines, from 0 to 1,
-// have a fact finding or no words. An item with no article fails the whole set.
+// have a fact finding or no words. An item that cannot be checked fails the whole set.
 func FactFindingsAtMost(t TestingT, items []gattina.Item, share float64) bool {
 	if h, ok := t.(helper); ok {
 		h.Helper()
@@ -30,6 +41,9 @@ func FactFindingsAtMost(t TestingT, items []gattina.Item, share float64) bool {
 
 // Facts makes the same assertions under other settings.
 type Facts struct {
+	// Models chooses who reads the article, as for [Shared]. Nil means the builtin profile.
+	Models *gattina.Options
+	// Options configure the findings. If they have Thresholds, a headline must keep to their length too.
 	Options check.Options
 	// Doubts makes doubts count as fact findings do.
 	Doubts bool
@@ -48,20 +62,14 @@ func (f Facts) FindingsAtMost(t TestingT, items []gattina.Item, share float64) b
 	if h, ok := t.(helper); ok {
 		h.Helper()
 	}
-	return report(t, f.atMost(items, share))
+	return report(t, f.atMost(contextOf(t), items, share))
 }
 
-type offender struct {
-	index    int
-	headline string
-	findings []check.Finding
-}
-
-func (f Facts) atMost(items []gattina.Item, share float64) error {
+func (f Facts) atMost(ctx context.Context, items []gattina.Item, share float64) error {
 	if math.IsNaN(share) || share < 0 || share > 1 {
 		return fmt.Errorf("the share of headlines with findings is %v; give one from 0 to 1", share)
 	}
-	offenders, err := f.offenders(items)
+	offenders, err := f.offenders(ctx, items)
 	if err != nil {
 		return err
 	}
@@ -71,53 +79,72 @@ func (f Facts) atMost(items []gattina.Item, share float64) error {
 	}
 	if len(items) == 1 {
 		fail := failf("the article does not support the headline")
-		offenders[0].explain(fail, "headline")
+		if offenders[0].Findings[0].Group == check.Style {
+			fail = failf("the headline's length is out of bounds")
+		}
+		fail.list("headline", offenders[0].Headline, offenders[0].Findings)
 		return fail
 	}
-	fail := failf("%d of %d headlines are not supported by their articles: a share of %s, want at most %v",
-		len(offenders), len(items), beside(got, share), share)
+	fail := failf("%d of %d headlines have findings: a share of %s, want at most %v", len(offenders), len(items), beside(got, share), share)
 	for _, o := range offenders[:min(shown, len(offenders))] {
-		o.explain(fail, fmt.Sprint("item ", o.index))
+		fail.list(fmt.Sprint("item ", o.index), o.Headline, o.Findings)
 	}
 	return fail
 }
 
-func (f Facts) offenders(items []gattina.Item) (offenders []offender, err error) {
-	if len(items) == 0 {
-		return nil, errEmptySet
-	}
-	checker, err := check.New(f.Options)
-	if err != nil {
-		return nil, err
-	}
+// offenders returns the items that have findings that count, with those findings alone.
+func (f Facts) offenders(ctx context.Context, items []gattina.Item) ([]scored, error) {
 	for i, item := range items {
-		checked, err := checker.Check(item.Headline, item.Article)
-		if err != nil {
-			return nil, fmt.Errorf("cannot check item %d: %w", i, err)
-		}
-		if checked.StyleOnly {
-			return nil, fmt.Errorf("item %d has no article to check %s against", i, excerpt(item.Headline))
-		}
-		findings := checked.In(check.Fact)
-		if f.Doubts {
-			findings = append(findings, checked.In(check.Doubt)...)
-		}
-		if len(findings) > 0 || !text.HasWords(checked.Headline) {
-			offenders = append(offenders, offender{i, checked.Headline, findings})
+		if err := checkArticle(i, item); err != nil {
+			return nil, err
 		}
 	}
-	return offenders, nil
+	opts := gattina.Options{Profile: gattina.Builtin}
+	if f.Models != nil {
+		opts = *f.Models
+	}
+	opts.Metrics = []gattina.Metric{gattina.Facts}
+	if !reflect.ValueOf(f.Options).IsZero() {
+		opts.Check = f.Options
+	}
+	// An empty headline fails even for a user who ignores its finding.
+	opts.Check.Ignore = slices.DeleteFunc(slices.Clone(opts.Check.Ignore), func(k check.Kind) bool { return k == check.Empty })
+	set, err := score(ctx, Shared(opts), items, gattina.Facts)
+	for i := range set {
+		set[i].Findings = slices.DeleteFunc(set[i].Findings, func(found check.Finding) bool {
+			length := opts.Check.Thresholds != nil && (found.Kind == check.TooLong || found.Kind == check.TooShort)
+			return !(found.Group == check.Fact || found.Group == check.Doubt && f.Doubts || length)
+		})
+	}
+	return slices.DeleteFunc(set, func(s scored) bool { return len(s.Findings) == 0 }), err
 }
 
-func (o offender) explain(f *failure, label string) {
-	f.addf(label, "%s", excerpt(o.headline))
-	if len(o.findings) == 0 {
-		f.addf("empty", "the headline has no words")
+const (
+	// minArticleWords are the fewest that state anything. A placeholder such as "null" or "[object Object]" has fewer.
+	minArticleWords = 3
+	// maxHeadlineRatio is how many times its article's words a headline may have. A paraphrase
+	// of one sentence can run a little longer than it; past this, the two were exchanged.
+	maxHeadlineRatio = 1.5
+)
+
+// checkArticle refuses an article that cannot be the headline's. Such a text contradicts nothing, so any headline would pass.
+func checkArticle(index int, item gattina.Item) error {
+	if err := text.CheckLimits(item.Headline, item.Article, item.Reference); err != nil {
+		return fmt.Errorf("cannot check item %d: %w", index, err)
 	}
-	for _, finding := range o.findings {
-		f.addf(string(finding.Kind), "%s", finding.Message)
-		if finding.Evidence != "" {
-			f.addf("evidence", "%q", finding.Evidence)
-		}
+	article, headline := len(text.Words(text.Article(item.Article))), len(text.Words(text.Headline(item.Headline)))
+	var f *failure
+	switch {
+	case article == 0:
+		return fmt.Errorf("item %d has no article to check %s against", index, excerpt(item.Headline))
+	case article < minArticleWords:
+		f = failf("the article of item %d is too short to check a headline against", index)
+	case float64(headline) > maxHeadlineRatio*float64(article):
+		f = failf("the headline of item %d is much longer than its article; were the two exchanged?", index)
+	default:
+		return nil
 	}
+	f.quote("headline", item.Headline)
+	f.quote("article", item.Article)
+	return f
 }

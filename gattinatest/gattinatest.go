@@ -2,14 +2,15 @@
 //
 // As in testify's package assert, an assertion reports through t, lets the test
 // go on, and returns whether it passed. None passes for lack of evidence: an
-// error, an absent metric, an empty set or a NaN bound is a failure.
+// error, an item that was not checked, an absent metric, an empty set or a NaN bound is a failure.
 //
 //	var judge = gattinatest.Shared(gattina.Options{Profile: gattina.Builtin})
 //
 //	func TestHeadline(t *testing.T) {
 //		item := gattina.Item{Headline: write(article), Article: article}
+//		gattinatest.FactsAtLeast(t, judge, item, 0.5)
 //		gattinatest.AtLeast(t, judge, item, gattina.HA, 0.5)
-//		gattinatest.NoFactFindings(t, item)
+//		gattinatest.NoStyleFindings(t, item)
 //	}
 //
 // Two environment variables let tests write files: GATTINA_UPDATE=1 stores the
@@ -20,10 +21,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"sync"
 
 	"gattina"
+	"gattina/check"
 )
 
 // TestingT is what an assertion needs of a test: a [testing.TB] or testify's TestingT.
@@ -37,9 +40,25 @@ type helper interface{ Helper() }
 // first use, so tests that do not score load no model; if it cannot open, every
 // assertion that uses it fails with the cause.
 func Shared(opts gattina.Options) gattina.Scorer {
+	settings := opts.Check
+	opts.Check = check.Options{} // scorers that differ only in these share their models
 	open := sync.OnceValues(func() (*gattina.Judge, error) { return gattina.Open(context.Background(), opts) })
-	scorer, _ := scorers.LoadOrStore(fmt.Sprintf("%#v", opts), &lazyScorer{open})
-	return scorer.(gattina.Scorer)
+	scorer := &lazyScorer{open}
+	// Two LLM readers can look alike and answer differently, as two recordings do.
+	if opts.Reader == nil {
+		first, _ := scorers.LoadOrStore(fmt.Sprintf("%#v", opts), scorer)
+		scorer = first.(*lazyScorer)
+	}
+	if reflect.ValueOf(settings).IsZero() {
+		return scorer
+	}
+	return &lazyScorer{sync.OnceValues(func() (*gattina.Judge, error) {
+		judge, err := scorer.open()
+		if err != nil {
+			return nil, err
+		}
+		return judge.WithCheck(settings)
+	})}
 }
 
 var scorers sync.Map
@@ -88,13 +107,24 @@ func failf(format string, args ...any) *failure {
 func (f *failure) Error() string { return f.text.String() }
 
 func (f *failure) addf(label, format string, args ...any) {
-	fmt.Fprintf(&f.text, "\n  %-11s%s", label+":", fmt.Sprintf(format, args...))
+	fmt.Fprintf(&f.text, "\n  %-10s %s", label+":", fmt.Sprintf(format, args...))
 }
 
 // quote adds the start of a text, if there is one.
 func (f *failure) quote(label, s string) {
 	if s != "" {
 		f.addf(label, "%s", excerpt(s))
+	}
+}
+
+// list adds a headline and its findings.
+func (f *failure) list(label, headline string, findings []check.Finding) {
+	f.addf(label, "%s", excerpt(headline))
+	for _, finding := range findings {
+		f.addf(string(finding.Kind), "%s", finding.Message)
+		if finding.Evidence != "" {
+			f.addf("evidence", "%q", finding.Evidence)
+		}
 	}
 }
 

@@ -225,3 +225,17 @@ func TestRecordAndReplay(t *testing.T) {
 	assert.Equal(t, []string{"Riapre il museo", "Il museo torna"}, ask(t, recording, "Un titolo", "Un titolo"))
 	assert.Equal(t, 4, calls)
 }
+
+func TestNoWorseFollowsAMetricsDirection(t *testing.T) {
+	switchesOff(t)
+	const distance gattina.Metric = "distance"
+	require.NoError(t, gattina.Define(gattina.Definition{Name: distance, Max: 1, Direction: gattina.Lower}))
+	scorer := fake(func(results []gattina.Result) ([]gattina.Result, error) {
+		for _, r := range results {
+			r.Scores[distance] = 1 - r.Scores[gattina.RougeL]
+		}
+		return results, nil
+	})
+	assert.True(t, NoWorse(t, scorer, []gattina.Item{with(museum, museum.Reference), rain}, distance, baseline, 0))
+	fails(t, "distance rose by 0.375", func(t TestingT) bool { return NoWorse(t, scorer, worse, distance, baseline, 0.1) })
+}

@@ -112,6 +112,8 @@ func score(ctx context.Context, s gattina.Scorer, items []gattina.Item, m gattin
 		value, ok := result.Scores[m]
 		set[i] = scored{items[i], result, i, value}
 		switch {
+		case result.Err != nil:
+			return nil, set[i].explain(failf("item %d could not be judged: %v", i, result.Err))
 		case !ok:
 			return nil, set[i].explain(failf("%s is absent from item %d: %s", m, i, set[i].whyAbsent(m)))
 		case math.IsNaN(value) || math.IsInf(value, 0):
@@ -142,7 +144,7 @@ func (s scored) whyAbsent(m gattina.Metric) string {
 }
 
 func (s scored) explain(f *failure) error {
-	f.addf("headline", "%s", excerpt(s.Headline))
+	f.list("headline", s.Headline, s.Findings)
 	f.quote("reference", s.Reference)
 	f.quote("article", s.Article)
 	var scores []byte

@@ -20,6 +20,13 @@ var articles = []string{
 		"Non ci sono feriti. I tecnici della Provincia contano di riaprire una corsia entro venerdì.",
 }
 
+func assertPublishable(t gattinatest.TestingT, item gattina.Item) {
+	gattinatest.FactsAtLeast(t, judge, item, 0.5)        // the article supports it
+	gattinatest.AtLeast(t, judge, item, gattina.HA, 0.5) // it is about this story
+	gattinatest.LengthBetween(t, item, 20, 110)          // it fits the page
+	gattinatest.NoStyleFindings(t, item)                 // it is a headline: no bare keyword, chat reply or Markdown
+}
+
 func TestHeadlines(t *testing.T) {
 	live, err := llm.New(llm.Options{
 		BaseURL:  "http://localhost:11434",
@@ -33,8 +40,7 @@ func TestHeadlines(t *testing.T) {
 		headline, err := Headline(t.Context(), writer, article)
 		require.NoError(t, err)
 		item := gattina.Item{Headline: headline, Article: article}
-		gattinatest.AtLeast(t, judge, item, gattina.HA, 0.5)
-		gattinatest.Facts{Doubts: true}.NoFindings(t, item) // articles this short give doubts, never fact findings
+		assertPublishable(t, item)
 		items = append(items, item)
 	}
 	gattinatest.NoWorse(t, judge, items, gattina.NS, "testdata/baseline.json", 0.05)

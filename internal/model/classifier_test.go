@@ -1,6 +1,8 @@
 package model
 
 import (
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,9 +47,37 @@ func TestRefusedClassifiers(t *testing.T) {
 		{testmodels.Folder(t, "bert"), "bare encoder"},
 		{testmodels.Folder(t, "xlmr"), "bare encoder"},
 		{testmodels.Folder(t, "paper-ns"), "tokenizer"},
-		{edited(t, "one-logit", manifest.Config, `"0": "LABEL_0"`, `"0": "human", "1": "generated"`), "2 labels, but the weights give 1"},
+		{testmodels.Edited(t, "one-logit", manifest.Config, `"0": "LABEL_0"`, `"0": "human", "1": "generated"`), "2 labels, but the weights give 1"},
 	} {
 		_, err := OpenClassifier(c.folder, "", Options{})
 		assert.ErrorContains(t, err, c.want)
 	}
+}
+
+func TestPairsMatchPyTorch(t *testing.T) {
+	texts := testmodels.Texts(t)
+	for _, name := range []string{"one-logit", "two-logits"} {
+		c, err := OpenClassifier(testmodels.Folder(t, name), "", Options{})
+		require.NoError(t, err)
+		got, err := c.PairLogits(t.Context(), texts, slices.Repeat(texts[:1], len(texts)))
+		require.NoError(t, err)
+		for i, want := range testmodels.PyTorch(t, name+"-pairs") {
+			assert.InDeltaSlice(t, want.Values, got[i], 1e-3, "%s, text %d", name, i)
+		}
+		require.NoError(t, c.Close())
+	}
+}
+
+func TestEntailmentIsTheChanceOfItsLabel(t *testing.T) {
+	folder := testmodels.Edited(t, "two-logits", manifest.Config, `"generated"`, `"Entailment"`)
+	e, err := OpenEntailment(folder, Options{})
+	require.NoError(t, err)
+	defer e.Close()
+	texts, logits := testmodels.Texts(t), testmodels.PyTorch(t, "two-logits-pairs")[10].Values
+	got, err := e.Entails(t.Context(), texts[10:11], texts[:1])
+	require.NoError(t, err)
+	assert.InDelta(t, 1/(1+math.Exp(float64(logits[1]-logits[0]))), got[0], 1e-3)
+
+	_, err = OpenEntailment(testmodels.Edited(t, "two-logits", manifest.Config, `"generated"`, `"not_entailment"`), Options{})
+	assert.ErrorContains(t, err, "none of the labels")
 }

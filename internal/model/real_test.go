@@ -12,8 +12,8 @@ import (
 	"gattina/hub"
 	"gattina/internal/stats"
 	"gattina/internal/testenv"
-	"gattina/internal/testrows"
 	"gattina/internal/testmodels"
+	"gattina/internal/testrows"
 	"gattina/internal/vector"
 )
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -23,6 +24,20 @@ func Folder(t testing.TB, name string) string { return filepath.Join(root(t), "m
 func Copy(t testing.TB, name string) string {
 	folder := t.TempDir()
 	require.NoError(t, os.CopyFS(folder, os.DirFS(Folder(t, name))))
+	return folder
+}
+
+// Edited copies a tiny model and replaces old in one of its files. An empty old stands for the whole file.
+func Edited(t testing.TB, model, file, old, replacement string) string {
+	folder := Copy(t, model)
+	path, content := filepath.Join(folder, file), replacement
+	if old != "" {
+		original, err := os.ReadFile(path)
+		require.NoError(t, err)
+		require.Contains(t, string(original), old)
+		content = strings.Replace(string(original), old, replacement, 1)
+	}
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 	return folder
 }
 
