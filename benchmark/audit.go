@@ -34,7 +34,7 @@ type Audit struct {
 	// Remarks tell the reader about the input, such as what was left out of it.
 	Remarks []string
 
-	sources, authors, fields groups
+	sources, authors, writers, fields groups
 }
 
 // A Story is what an audit keeps of a row. Its texts are as they were judged, so the findings' Start and End refer to them.
@@ -63,6 +63,7 @@ func (a *Audit) Add(s Scored) error {
 	}
 	a.sources.bounded(s.Row.Source).add(measures)
 	a.authors.bounded(s.Row.Author).add(measures)
+	a.writers.bounded(s.Row.Model).add(measures)
 	if measures == nil {
 		if len(a.NotChecked) < mostUnchecked {
 			a.NotChecked = append(a.NotChecked, story.of(s))
@@ -89,6 +90,9 @@ func (a *Audit) BySource() []Standing { return a.sources.standings() }
 
 // ByAuthor is [Audit.BySource] for authors.
 func (a *Audit) ByAuthor() []Standing { return a.authors.standings() }
+
+// ByModel is [Audit.BySource] for the models that wrote the headlines.
+func (a *Audit) ByModel() []Standing { return a.writers.standings() }
 
 // ByField returns the shares of headlines, kickers and so on that have findings.
 func (a *Audit) ByField() []Standing { return a.fields.standings() }

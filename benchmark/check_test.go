@@ -127,6 +127,10 @@ func TestFailOn(t *testing.T) {
 	assert.ErrorContains(t, benchmark.FailOn(check.Fact, doubtful), "1 bad row skipped")
 	assert.ErrorContains(t, benchmark.Gate{gattina.Facts: 0}.Check(doubtful), "1 bad row skipped")
 
+	partly := summaryOf(t, gattina.Facts, 0.9)
+	require.NoError(t, partly.Add(benchmark.Scored{Row: dataset.Row{Model: "m"}}))
+	assert.ErrorContains(t, benchmark.Gate{gattina.Facts: 0.5}.Check(partly), "1 of 2 rows have no facts")
+
 	blind := audited(t, echoScorer{}, streamOf(written("m", "1")))
 	assert.ErrorIs(t, benchmark.FailOn(check.Fact, &blind.Summary), benchmark.ErrGate)
 	assert.Contains(t, blind.FirstError, "it must compute facts")

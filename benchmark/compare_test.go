@@ -272,9 +272,9 @@ func TestCompareStopsWhenCancelled(t *testing.T) {
 func TestCompareOutputsKeepNamesAsText(t *testing.T) {
 	c := compareStored(t, storedRun("=a_b|<i>&\\x{\n\x1b", 0, .5, .6), storedRun("z", 0, .1))
 	assert.Contains(t, c.Markdown(), `| 1 | =a\_b\|&lt;i>&amp;\\x{   | 1 | 0 | **0.500** |`)
-	assert.Contains(t, c.Report().LaTeX(), `1 & =a\_b\textbar\allowbreak{}\textless{}i\textgreater{}\&\textbackslash{}x\{   & 1 & 0 & \textbf{0.500} \\`)
+	assert.Contains(t, c.LaTeX(), `1 & =a\_b\textbar\allowbreak{}\textless{}i\textgreater{}\&\textbackslash{}x\{   & 1 & 0 & \textbf{0.500} \\`)
 	assert.Contains(t, c.Markdown(), "Signature: `one`")
-	assert.Contains(t, c.Report().LaTeX(), `Signature: \texttt{one}`)
+	assert.Contains(t, c.LaTeX(), `Signature: \texttt{one}`)
 
 	var csv strings.Builder
 	w, err := dataset.NewWriter(&csv, "csv")

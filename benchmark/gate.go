@@ -25,7 +25,7 @@ type Gaps struct {
 	// Unfinished names the run files whose failed rows are set aside, to be tried again.
 	Unfinished []string
 
-	inspected map[string]bool
+	last string // the file that was inspected last
 }
 
 // Skip counts a bad row. Give it to the reader as dataset.Options.Skip.
@@ -34,15 +34,10 @@ func (g *Gaps) Skip(error) { g.Skipped++ }
 // Inspect notes those of the files that are unfinished runs. The file of every row that is counted is inspected already.
 func (g *Gaps) Inspect(paths ...string) {
 	for _, path := range paths {
-		if g.inspected[path] || slices.Contains(g.Unfinished, path) {
-			continue
-		}
-		if g.inspected == nil {
-			g.inspected = map[string]bool{}
-		}
-		if g.inspected[path] = true; path != "" && run.Retrying(path) {
+		if path != g.last && !slices.Contains(g.Unfinished, path) && run.Retrying(path) {
 			g.Unfinished = append(g.Unfinished, path)
 		}
+		g.last = path
 	}
 }
 
@@ -85,8 +80,8 @@ func ParseGate(s string) (Gate, error) {
 	return gate, nil
 }
 
-// Check returns an [ErrGate] if a mean misses its bound, and wherever a mean cannot be trusted: with
-// no rows, with a metric that no row has, with failed rows or with [Gaps]. An empty Gate always passes.
+// Check returns an [ErrGate] if a mean misses its bound, and wherever a mean cannot be trusted: with no
+// rows, a metric that no row has, facts that some row lacks, failed rows or [Gaps]. An empty Gate always passes.
 func (g Gate) Check(s *Summary) error { return g.check(s.Models(), &s.Gaps) }
 
 // Check applies a gate to each model's means over all its articles, shared or not.
@@ -110,6 +105,8 @@ func (g Gate) check(models []Standing, gaps *Gaps) error {
 			switch score, bound := m.Scores[metric], g[metric]; {
 			case score.N == 0:
 				f.addIf(true, "%s: no row has %s, which lacks its inputs or is not among the metrics", m.Name, metric)
+			case score.N < m.N && (metric == gattina.Facts || metric == gattina.Quality):
+				f.addIf(true, "%s: %d of %d rows have no %s, for want of an article to check against", m.Name, m.N-score.N, m.N, metric)
 			case metric.Definition().Direction == gattina.Lower:
 				f.addIf(!(score.Mean <= bound), "%s: mean %s is %.6g, above %v", m.Name, metric, score.Mean, bound)
 			default:

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -145,9 +144,6 @@ func Stored(row dataset.Row) (gattina.Result, error) {
 	return result, nil
 }
 
-// findingLine is a finding in a table's cell: "fact number (kicker): message [evidence]".
-var findingLine = regexp.MustCompile(`(?m)^(fact|doubt|style) (\w+)(?: \((\w+)[^)]*\))?: (.*?)(?: \[(.*)\])?\r?$`)
-
 // storedFindings returns the findings on a row's headline, or nil if the row was not checked.
 func storedFindings(fields dataset.Fields, scores map[gattina.Metric]float64) (findings []check.Finding) {
 	if fields.Decode(schema.Findings, &findings) != nil || findings == nil {
@@ -155,11 +151,7 @@ func storedFindings(fields dataset.Fields, scores map[gattina.Metric]float64) (f
 		if !fields.Has(schema.Findings) || !bringFindings(scores) {
 			return nil
 		}
-		findings = []check.Finding{}
-		for _, m := range findingLine.FindAllStringSubmatch(fields.Text(schema.Findings), -1) {
-			field := cmp.Or(check.Field(m[3]), check.Headline)
-			findings = append(findings, check.Finding{Group: check.Group(m[1]), Kind: check.Kind(m[2]), Field: field, Message: m[4], Evidence: m[5]})
-		}
+		findings = schema.FindingsInCell(fields.Text(schema.Findings))
 	}
 	return slices.DeleteFunc(findings, func(f check.Finding) bool { return f.Field != "" && f.Field != check.Headline })
 }

@@ -13,6 +13,9 @@ import (
 // Markdown returns the verdict, the tables, the notes and the signature, in GitHub's Markdown.
 func (c *Comparison) Markdown() string { return c.Report().Markdown() }
 
+// LaTeX returns the same as floats that need no package.
+func (c *Comparison) LaTeX() string { return c.Report().LaTeX() }
+
 // Report returns the comparison in words and rounded figures, for any format to lay out. The
 // leaderboard is the first table, and the others are there only if they have rows.
 func (c *Comparison) Report() report.Document {

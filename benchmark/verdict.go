@@ -18,7 +18,7 @@ func (c *Comparison) Verdict() string {
 	for _, t := range c.AheadOnFacts {
 		rivals = append(rivals, t.A)
 	}
-	return fmt.Sprintf("%s But it is significantly behind %s on facts: its headlines are less often true.", c.lead(), nameRivals(rivals))
+	return fmt.Sprintf("%s But it is significantly behind %s on facts.", c.lead(), nameRivals(rivals))
 }
 
 // listLength is how many characters a verdict spends on a list of models, so that it fits a phone.

@@ -41,12 +41,13 @@ func WriteAudit(w io.Writer, a *benchmark.Audit, language check.Language) error 
 	for i := range fields {
 		fields[i].Name = say(fields[i].Name)
 	}
-	rates := []report.Table{rateTable("source", a.BySource(), say), rateTable("author", a.ByAuthor(), say)}
+	rateTable := rater{say, a.Signature == ""}.table
+	rates := []report.Table{rateTable("source", a.BySource()), rateTable("author", a.ByAuthor())}
 	if len(fields) > 1 {
-		rates = append(rates, rateTable("field", fields, say))
+		rates = append(rates, rateTable("field", fields))
 	}
-	if models := a.Models(); len(models) > 1 {
-		rates = append(rates, rateTable("model", models, say))
+	if models := a.ByModel(); len(models) > 1 {
+		rates = append(rates, rateTable("model", models))
 	}
 	checked, clean := a.Rows-a.Failed-a.Unchecked, a.Gravest[""]
 	return execute(w, "audit.html", template.FuncMap{"say": say, "marked": marked, "isLink": isLink}, struct {
@@ -59,8 +60,15 @@ func WriteAudit(w io.Writer, a *benchmark.Audit, language check.Language) error 
 		slices.DeleteFunc(rates, func(t report.Table) bool { return t.Rows == nil })})
 }
 
-// rateTable has no rows if the stories name no source, or no author.
-func rateTable(by string, standings []benchmark.Standing, say phrases) report.Table {
+// A rater words tables of rates.
+type rater struct {
+	say       phrases
+	styleOnly bool // no article was read, so a rate of errors would be a false zero
+}
+
+// table has no rows if the stories name no source, or no author.
+func (r rater) table(by string, standings []benchmark.Standing) report.Table {
+	say := r.say
 	t := report.Table{Title: say("by " + by), Caption: say("rates caption"), Labels: 1}
 	if len(standings) == 1 && standings[0].Name == "" {
 		return t
@@ -76,6 +84,9 @@ func rateTable(by string, standings []benchmark.Standing, say phrases) report.Ta
 		return cmp.Or(count(b.Findings.Fact)-count(a.Findings.Fact), count(b.Findings.Doubt)-count(a.Findings.Doubt), b.N-a.N, strings.Compare(a.Name, b.Name))
 	})
 	for _, s := range standings {
+		if r.styleOnly {
+			s.Findings.Fact.N, s.Findings.Doubt.N = 0, 0
+		}
 		row := t.Add(report.Cells(cmp.Or(s.Name, say("unnamed")), strconv.Itoa(s.N)))
 		for _, share := range []benchmark.Estimate{s.Findings.Fact, s.Findings.Doubt, s.Findings.Style} {
 			cell := report.Cell{Text: "–"}

@@ -65,6 +65,7 @@ var auditPhrases = map[string]struct{ english, italian string }{
 	"skipped":      {"Rows that could not be read: %d.", "Righe illeggibili: %d."},
 	"no article":   {"It has no article to check against.", "Manca il testo dell’articolo."},
 	"summary only": {"checked against its summary only", "controllato solo sul sommario"},
+	"summaries":    {"Stories checked against a summary only: %d.", "Articoli controllati solo sul sommario: %d."},
 	"evidence":     {"In the article", "Nell’articolo"},
 	"empty":        {"(empty)", "(vuoto)"},
 	"open":         {"Open the story", "Apri l’articolo"},

@@ -23,7 +23,8 @@ import (
 const (
 	plotWidth = vg.Length(260)
 	// A row is a mark under its label, which has the whole width so that long names stay apart.
-	markHeight = vg.Length(13)
+	markHeight = vg.Length(10)
+	rowGap     = vg.Length(6)
 	lineHeight = vg.Length(11)
 	axisHeight = vg.Length(16)
 	lineRunes  = 48
@@ -98,6 +99,7 @@ func drawMarks(marks []mark) (template.HTML, error) {
 			labels.XYs, labels.Labels = append(labels.XYs, plotter.XY{Y: float64(height)}), append(labels.Labels, line)
 			height += lineHeight
 		}
+		height += rowGap
 	}
 	p.HideY()
 	p.Y.Padding, p.X.Padding, p.Y.Min, p.Y.Max = 0, 0, 0, float64(height)
@@ -130,6 +132,9 @@ func drawMarks(marks []mark) (template.HTML, error) {
 }
 
 func (m mark) addTo(p *plot.Plot, y float64) error {
+	track := plotter.NewFunction(func(float64) float64 { return y }) // leads the eye from the label to the mark
+	track.Color, track.Width, track.Samples = gridColor, 0.5, 2
+	p.Add(track)
 	if m.N > 1 {
 		interval, err := plotter.NewLine(plotter.XYs{{X: m.Low, Y: y}, {X: m.High, Y: y}})
 		if err != nil {

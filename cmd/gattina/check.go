@@ -100,6 +100,8 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	f.in.noteGaps(&audit.Gaps)
+	remarks := append(f.remarks(&audit.Summary), f.in.remarks()...)
+	f.in.human = false // an editor expects the titles to be what is checked
 	audit.Remarks = f.in.remarks()
 	if err := page.write(func(w io.Writer) error { return html.WriteAudit(w, &audit, f.checker.language) }); err != nil {
 		return err
@@ -114,7 +116,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) (err error) {
 	case !listed && (audit.Unchecked == 0 || !cmd.Flags().Changed("article")):
 		fmt.Fprintln(w, "No findings.")
 	}
-	out.say(append(checkRemarks(&audit.Summary), audit.Remarks...)...)
+	out.say(remarks...)
 	if len(args) == 0 && !cmd.Flags().Changed("article") {
 		audit.Unchecked = 0 // a headline alone asks only about its style
 	}
@@ -139,7 +141,10 @@ func printChecked(w io.Writer, s benchmark.Scored) {
 	fmt.Fprintln(w)
 }
 
-func checkRemarks(s *benchmark.Summary) (lines []string) {
+func (f *checkFlags) remarks(s *benchmark.Summary) (lines []string) {
+	if f.opts.StyleOnly {
+		lines = append(lines, "Only the style was checked, and no facts.")
+	}
 	if s.Unchecked > 0 {
 		lines = append(lines, fmt.Sprintf("With no article, only the style was checked: %d of %s.", s.Unchecked, count(s.Rows, "row")))
 	}

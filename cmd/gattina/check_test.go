@@ -143,6 +143,13 @@ func TestCheckWritesAnAudit(t *testing.T) {
 	assert.Contains(t, string(page), `Tornano al lavoro <mark class="fact">650</mark> operai`)
 	assert.Contains(t, string(page), "probabile errore di fatto: 1 su 2")
 
+	styleAudit := filepath.Join(t.TempDir(), "style.html")
+	succeed(t, "check", newsFile, "--style-only", "--html", styleAudit)
+	style, err := os.ReadFile(styleAudit)
+	require.NoError(t, err)
+	assert.Contains(t, string(style), "Only the style was checked")
+	assert.Contains(t, string(style), `<td data-name="error of fact">–</td>`)
+
 	refuse(t, "is an input", checkArgs(file, "--html", file)...)
 	refuse(t, "a file of its own", checkArgs(file, "--html", audit, "--out", audit)...)
 	refuse(t, "broken JSON", checkArgs(tempFile(t, "b.jsonl", cleanRow+"{"), "--html", audit)...)

@@ -145,7 +145,11 @@ func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Co
 	} else if err != nil {
 		return nil, err
 	}
-	if flag := asked.overruled(cmd, c.Signature); flag != "" {
+	switch flag := asked.overruled(cmd, c.Signature); flag {
+	case "":
+	case "reader", "facts": // the verdict on facts would pass for that reader's
+		return nil, fmt.Errorf("the rows' stored scores were not made with this --%s; add --rescore to apply it", flag)
+	default:
 		c.Notes = append(c.Notes, "The rows keep their stored scores, which were not made with this --"+flag+". Add --rescore to apply it.")
 	}
 	return c, nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // modelFlagNames are the flags that replace one of a profile's models.
-var modelFlagNames = []string{"sbert", "ha", "ns", "facts", "reader"}
+var modelFlagNames = []string{"reader", "facts", "sbert", "ha", "ns"}
 
 // adopt sets the flags to those that stored scores were made with. It takes no model's name
 // from the signature: a file of scores must not decide what is downloaded.
@@ -46,7 +47,10 @@ func (f *modelFlags) overruled(cmd *cobra.Command, signature string) string {
 	for _, name := range modelFlagNames {
 		holds[name] = s.Custom
 	}
-	for _, name := range slices.Sorted(maps.Keys(holds)) {
+	reader, byLLM := strings.CutPrefix(s.Models[gattina.Facts], "llm/")
+	holds["reader"] = byLLM && strings.HasPrefix(reader, f.reader.model+"@")
+	holds["facts"] = s.Custom && !byLLM && reader != ""
+	for _, name := range slices.Concat(modelFlagNames, slices.Sorted(maps.Keys(holds))) {
 		if cmd.Flags().Changed(name) && !holds[name] {
 			return name
 		}

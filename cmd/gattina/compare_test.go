@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"gattina/internal/atomicfile"
 	"gattina/internal/llmtest"
 	"gattina/internal/testenv"
 )
@@ -67,6 +68,12 @@ func TestCompareAndSignatures(t *testing.T) {
 	assert.Contains(t, succeed(t, "compare", exact, stemmed, "--profile", "builtin", "--rescore"), "count once")
 	assert.Contains(t, succeed(t, "compare", exact, "--profile", "paper", "--format", "markdown"), "not made with this --profile")
 
+	refuse(t, "not made with this --reader; add --rescore", "compare", exact, "--controls", "0", "--reader", "m", "--base-url", llmtest.Start(t, nil).URL)
+	refuse(t, "--rescore", "compare", "testdata/v1/scored.jsonl", newsFile, words)
+	old := succeed(t, "compare", "../../benchmark/testdata/v1/scored.jsonl", "--format", "markdown")
+	assert.Contains(t, old, "Ranked by ha")
+	assert.Regexp(t, `\*first sentence\* \| \*2\* \| \*0\* \| \*–\* \| \*0\.\d{3}\*`, old, "the controls keep the metrics that need no model")
+
 	foreign := tempFile(t, "foreign.jsonl", strings.ReplaceAll(scoredNews(t), "|ha:", "|ha:older-"))
 	out := succeed(t, "compare", foreign, "--format", "markdown")
 	assert.Contains(t, out, "no control rows: the models at hand have another signature")
@@ -119,6 +126,40 @@ func TestCompareGate(t *testing.T) {
 		assert.Equal(t, 1, o.status, gate)
 		assert.Contains(t, o.stdout, "Leaderboard")
 	}
+}
+
+func TestSkippedRowsFailAGate(t *testing.T) {
+	file := tempFile(t, "a.jsonl", `{"title":"Riapre il museo","candidate":"Riapre il museo"}`+"\n{broken\n")
+	for _, command := range []string{"score", "compare"} {
+		succeed(t, command, file, words, "--skip-bad")
+		o := execute(t, command, file, words, "--skip-bad", "--min", "rouge_l=0.5")
+		assert.Equal(t, 1, o.status, command)
+		assert.Contains(t, o.stderr, "gate failed: 1 bad row skipped")
+		refuse(t, `unknown metric "luck"`, command, newsFile, words, "--min", "luck=1")
+	}
+}
+
+func TestCompareTakesAStoredMetricThatItDoesNotKnow(t *testing.T) {
+	stored, err := os.ReadFile(storedScoresFile)
+	require.NoError(t, err)
+	file := tempFile(t, "own.jsonl", strings.ReplaceAll(string(stored), `"ns":`, `"verve":`))
+	o := execute(t, "compare", file, "--by", "verve", "--min", "verve=0.5")
+	assert.Contains(t, o.stdout, "big leads on verve")
+	assert.Contains(t, o.stderr, "small_v2: mean verve is 0.316667, below 0.5")
+	refuse(t, "luck", "compare", newsFile, "--profile", "builtin", "--by", "luck")
+}
+
+func TestNoOutputReplacesARunThatIsBeingWritten(t *testing.T) {
+	path := tempFile(t, "run.jsonl", "paid for")
+	lock, err := atomicfile.TakeLock(path)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, lock.Release()) })
+	for _, args := range [][]string{{"score", "--out"}, {"check", "--out"}, {"check", "--html"}, {"compare", "--out"}, {"compare", "--html"}} {
+		refuse(t, "run.jsonl", args[0], newsFile, "--profile", "builtin", args[1], path)
+	}
+	kept, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, "paid for", string(kept))
 }
 
 func TestCompareKeepsItsInputs(t *testing.T) {

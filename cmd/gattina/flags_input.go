@@ -37,7 +37,7 @@ type inputFlags struct {
 	leftOut map[string]int // what is no story, by its kind
 	human   bool           // titles were judged in place of candidates
 	unused  []string       // columns with no role
-	files   []string
+	gaps    benchmark.Gaps
 }
 
 // add adds --column, --encoding and --skip-bad.
@@ -130,7 +130,7 @@ func (f *inputFlags) rows(cmd *cobra.Command, args []string) iter.Seq2[dataset.R
 			yield(f.singleRow(cmd))
 			return
 		}
-		f.files = args
+		f.gaps.Inspect(args...)
 		opts, skipped := f.options(cmd, args), 0
 		f.leftOut = map[string]int{}
 		opts.LeftOut = func(kind string) { f.leftOut[kind]++ }
@@ -260,6 +260,7 @@ func (f *inputFlags) progress(cmd *cobra.Command, label string, args []string) *
 
 func (f *inputFlags) notice(row dataset.Row) {
 	f.human = f.human || row.Human
+	f.gaps.Inspect(row.File) // which may lie in a folder that was named
 	if !row.Human && row.Text != "" && row.Title != "" {
 		return // nothing is missing, so no column can have been overlooked
 	}
@@ -288,13 +289,7 @@ func (f *inputFlags) remarks() (lines []string) {
 	if f.skipped > 0 {
 		lines = append(lines, "Skipped "+count(f.skipped, "bad row")+".")
 	}
-	return append(lines, f.unfinished()...)
-}
-
-func (f *inputFlags) unfinished() (lines []string) {
-	var gaps benchmark.Gaps
-	f.noteGaps(&gaps)
-	for _, path := range gaps.Unfinished {
+	for _, path := range f.gaps.Unfinished {
 		lines = append(lines, path+" is unfinished: its failed rows are not counted until generate has tried them again.")
 	}
 	return lines
@@ -302,6 +297,5 @@ func (f *inputFlags) unfinished() (lines []string) {
 
 // noteGaps tells a gate of the rows that it will not see, once all are read.
 func (f *inputFlags) noteGaps(gaps *benchmark.Gaps) {
-	gaps.Skipped = f.skipped
-	gaps.Inspect(f.files...)
+	gaps.Skipped, gaps.Unfinished = f.skipped, f.gaps.Unfinished
 }

@@ -74,7 +74,7 @@ func TestReaderOnCompare(t *testing.T) {
 
 	scored := filepath.Join(t.TempDir(), "scored.jsonl")
 	succeed(t, "score", liar, honest, "--profile", "builtin", "--out", scored)
-	assert.Contains(t, succeed(t, append([]string{"compare", scored}, flags...)...), "--rescore")
+	refuse(t, "--rescore", append([]string{"compare", scored}, flags...)...)
 	assert.Equal(t, 1, execute(t, append([]string{"check", scored}, flags...)...).status)
 	assert.Contains(t, succeed(t, append([]string{"score", scored, "--format", "jsonl"}, flags...)...), "llm/lettore")
 }

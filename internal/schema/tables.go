@@ -1,10 +1,13 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
+	"gattina/check"
 	"gattina/dataset"
 )
 
@@ -70,4 +73,17 @@ func asLines(field dataset.Field) dataset.Fields {
 		lines[i] = strings.Join(strings.Fields(line), " ")
 	}
 	return dataset.Fields{{Name: field.Name, Value: strings.Join(lines, "\n")}}
+}
+
+// findingLine is a finding as asLines writes it: "fact number (kicker): message [evidence]".
+var findingLine = regexp.MustCompile(`(?m)^(fact|doubt|style) (\w+)(?: \((\w+)\))?: (.*?)(?: \[(.*)\])?\r?$`)
+
+// FindingsInCell reads back the findings of a table's cell. They have no offsets. The slice is never nil.
+func FindingsInCell(cell string) []check.Finding {
+	findings := []check.Finding{}
+	for _, m := range findingLine.FindAllStringSubmatch(cell, -1) {
+		field := cmp.Or(check.Field(m[3]), check.Headline)
+		findings = append(findings, check.Finding{Group: check.Group(m[1]), Kind: check.Kind(m[2]), Field: field, Message: m[4], Evidence: m[5]})
+	}
+	return findings
 }
