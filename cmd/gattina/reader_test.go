@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,4 +83,19 @@ func TestReaderOnCompare(t *testing.T) {
 func TestReaderFlagsGoTogether(t *testing.T) {
 	refuse(t, "--base-url", "score", newsFile, "--reader", "m")
 	refuse(t, "--reader", "check", newsFile, "--base-url", "http://localhost")
+}
+
+func TestReaderOnRankAndSuggest(t *testing.T) {
+	article := tempFile(t, "article.txt", lawsuit)
+	for _, command := range [][]string{
+		{"rank", oddHeadline, swappedHeadline, trueHeadline},
+		{"suggest", "--model", "autore", "--count", "3"},
+	} {
+		_, flags := startReader(t)
+		o := execute(t, slices.Concat(command, []string{"--article", article, "--format", "jsonl"}, flags)...)
+		rows := jsonRows(t, o.stdout)
+		require.Len(t, rows, 3, o.stderr)
+		assert.Equal(t, []any{trueHeadline, swappedHeadline}, []any{rows[0]["candidate"], rows[1]["candidate"]}, command[0])
+		assert.Contains(t, rows[2]["error"], "cannot be used", command[0])
+	}
 }
