@@ -16,7 +16,7 @@ import (
 // The article is fictional.
 const (
 	lawsuit         = "Il sindaco Maltesi ha denunciato Serrani per diffamazione."
-	trueHeadline    = "Il sindaco ha denunciato Serrani"
+	soundHeadline   = "Il sindaco ha denunciato Serrani"
 	swappedHeadline = "Serrani ha denunciato il sindaco"
 	oddHeadline     = "Il sindaco e Serrani, la diffamazione"
 )
@@ -26,7 +26,7 @@ const (
 func startReader(t *testing.T) (*llmtest.Server, []string) {
 	server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
 		if r.Fields["model"] != "lettore" {
-			return llmtest.Reply{Text: []string{oddHeadline, swappedHeadline, trueHeadline}[r.N%3]}
+			return llmtest.Reply{Text: []string{oddHeadline, swappedHeadline, soundHeadline}[r.N%3]}
 		}
 		assert.EqualValues(t, 0, r.Fields["temperature"])
 		switch {
@@ -50,7 +50,7 @@ func lawsuitFile(t *testing.T, name string, headlines ...string) string {
 
 func TestReaderOnScoreAndCheck(t *testing.T) {
 	server, flags := startReader(t)
-	file := lawsuitFile(t, "in.jsonl", trueHeadline, swappedHeadline, oddHeadline)
+	file := lawsuitFile(t, "in.jsonl", soundHeadline, swappedHeadline, oddHeadline)
 	rows := jsonRows(t, execute(t, append([]string{"score", file, "--format", "jsonl"}, flags...)...).stdout)
 	require.Len(t, rows, 3)
 	assert.Contains(t, rows[0]["signature"], "facts:llm/lettore@")
@@ -60,7 +60,7 @@ func TestReaderOnScoreAndCheck(t *testing.T) {
 	assert.Equal(t, 1, execute(t, append([]string{"score", file, "--min", "facts=0"}, flags...)...).status, "a failed row fails a gate")
 	assert.Equal(t, 4, server.Requests(), "only the unusable reply is asked for again")
 
-	for headline, status := range map[string]int{trueHeadline: 0, swappedHeadline: 1, oddHeadline: 1} {
+	for headline, status := range map[string]int{soundHeadline: 0, swappedHeadline: 1, oddHeadline: 1} {
 		o := execute(t, append([]string{"check", lawsuitFile(t, "in.jsonl", headline)}, flags...)...)
 		assert.Equal(t, status, o.status, headline)
 	}
@@ -68,7 +68,7 @@ func TestReaderOnScoreAndCheck(t *testing.T) {
 
 func TestReaderOnCompare(t *testing.T) {
 	_, flags := startReader(t)
-	honest, liar := lawsuitFile(t, "honest.jsonl", trueHeadline, trueHeadline), lawsuitFile(t, "liar.jsonl", swappedHeadline, swappedHeadline)
+	honest, liar := lawsuitFile(t, "honest.jsonl", soundHeadline, soundHeadline), lawsuitFile(t, "liar.jsonl", swappedHeadline, swappedHeadline)
 	rows := jsonRows(t, succeed(t, append([]string{"compare", liar, honest, "--format", "jsonl"}, flags...)...))
 	assert.Equal(t, "honest", rows[0]["model"])
 	assert.Contains(t, rows[0]["signature"], "llm/lettore")
@@ -88,14 +88,14 @@ func TestReaderFlagsGoTogether(t *testing.T) {
 func TestReaderOnRankAndSuggest(t *testing.T) {
 	article := tempFile(t, "article.txt", lawsuit)
 	for _, command := range [][]string{
-		{"rank", oddHeadline, swappedHeadline, trueHeadline},
+		{"rank", oddHeadline, swappedHeadline, soundHeadline},
 		{"suggest", "--model", "autore", "--count", "3"},
 	} {
 		_, flags := startReader(t)
 		o := execute(t, slices.Concat(command, []string{"--article", article, "--format", "jsonl"}, flags)...)
 		rows := jsonRows(t, o.stdout)
 		require.Len(t, rows, 3, o.stderr)
-		assert.Equal(t, []any{trueHeadline, swappedHeadline}, []any{rows[0]["candidate"], rows[1]["candidate"]}, command[0])
+		assert.Equal(t, []any{soundHeadline, swappedHeadline}, []any{rows[0]["candidate"], rows[1]["candidate"]}, command[0])
 		assert.Contains(t, rows[2]["error"], "cannot be used", command[0])
 	}
 }
