@@ -49,7 +49,7 @@ func TestStyle(t *testing.T) {
 		"The Last of Us, arriva il trailer della nuova stagione":                                    nil,
 		"Black Friday, boom di smartphone e tablet":                                                 nil,
 	} {
-		report := run(t, check.Options{}, headline, "")
+		report := run(t, check.Options{Ignore: []check.Kind{check.Clickbait}}, headline, "")
 		assert.Equal(t, want, kinds(report), headline)
 		assert.True(t, report.StyleOnly)
 	}

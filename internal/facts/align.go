@@ -11,6 +11,8 @@ const (
 	alreadyFound = 0.4
 	// unrelated is the likeness up to which two words do not match at all, and synonymous that from which they match as well as two stems can.
 	unrelated, synonymous = 0.35, 0.75
+	// faint is the likeness that chance alone can give.
+	faint = 0.22
 	// otherStem is the best match between words of different stems.
 	otherStem = 0.8
 )
@@ -19,6 +21,7 @@ const (
 type likeness struct {
 	match   []float32 // by term, from 0 to 1
 	nearest float32   // the likeness of the nearest term with another stem
+	related float32   // the sum of the likenesses that are more than faint: how much of the article is on the word's topic
 	own     *term     // the term with the same stem, if any
 }
 
@@ -32,7 +35,7 @@ func compare(t *term, article *Passage) likeness {
 			l.match[i], l.nearest = otherStem, max(l.nearest, synonymous)
 		case t.meaning != nil && other.meaning != nil:
 			like := t.meaning.likeness(other.meaning)
-			l.nearest = max(l.nearest, like)
+			l.nearest, l.related = larger(l.nearest, like), l.related+larger(like-faint, 0)
 			// Roma is like Milano, and 3 like 4, but one never stands for the other.
 			if like > unrelated && !t.number && (!t.name || !other.name) {
 				l.match[i] = otherStem * min(1, (like-unrelated)/(synonymous-unrelated))

@@ -148,7 +148,7 @@ func (a *alignment) addPresence(r *row, i int) {
 	if own := a.likeness[i].own; own != nil {
 		uses = len(own.sentences)
 	}
-	r.add(float32(min(uses, 6)), anywhere, a.likeness[i].nearest, restAlone, restWith, restAlone-restWith, inRestsBest)
+	r.add(float32(min(uses, 6)), anywhere, a.likeness[i].nearest, a.likeness[i].related/float32(len(a.article.terms)+50), restAlone, restWith, restAlone-restWith, inRestsBest)
 }
 
 // addCounterparts compares the surroundings of a word's best match with those of its rivals.
@@ -190,7 +190,30 @@ func (a *alignment) addPhrase(r *row, i int, p phrase, c *counterparts) {
 	if same.word != nil {
 		offset = min(max(a.sentenceOf[same.index]-a.best, -6), 6)
 	}
-	r.add(float32(offset))
+	r.add(float32(offset), a.namesBetween(p, same))
+}
+
+// namesBetween counts the other names that stand between a place and the nearest match of a word outside its phrase.
+func (a *alignment) namesBetween(p phrase, at place) float32 {
+	if at.word == nil {
+		return -1
+	}
+	matchedBy := func(j int, words [][]float32) bool {
+		return slices.ContainsFunc(words, func(match []float32) bool { return match[j] >= otherStem })
+	}
+	fewest := farAway
+	for _, step := range [...]int{-1, 1} {
+		for j, names := at.index+step, 0; j >= 0 && j < len(a.evidence) && max(j-at.index, at.index-j) < farAway; j += step {
+			switch w := a.evidence[j]; {
+			case matchedBy(j, a.match[p.first:p.last+1]):
+			case w.kind == content && (matchedBy(j, a.match[:p.first]) || matchedBy(j, a.match[p.last+1:])):
+				fewest = min(fewest, names)
+			case w.kind == name && !continuesName(a.evidence[min(j, j-step)], a.evidence[max(j, j-step)]):
+				names++
+			}
+		}
+	}
+	return float32(fewest)
 }
 
 // uses counts the sentences that have a place's word, up to the few that make it a main subject of the story.
@@ -307,7 +330,7 @@ func placeFindings(headline string, findings []check.Finding) (placed []ruled) {
 	return placed
 }
 
-var ruleKinds = [...]check.Kind{check.Number, check.Name, check.Quote, check.Negation, check.Opposite, check.Overclaim}
+var ruleKinds = [...]check.Kind{check.Number, check.Time, check.Name, check.Role, check.Quote, check.Negation, check.Opposite, check.Overclaim}
 
 // addRules says what the rules found in a word, and in the rest of the headline.
 func addRules(r *row, w word, found []ruled) {

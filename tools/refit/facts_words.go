@@ -58,6 +58,7 @@ func (f factsData) lesson(ctx context.Context, v *facts.Vocabulary) (l lesson, e
 		{f.free(), 3},
 		{published, 1},
 		{f.titles("it_candidates", "it_imitations"), 0.7},
+		{recast(slices.Concat(f.edits(), f.free())), 0.5},
 		{misplaced(every(3, published)), 1},
 	} {
 		for _, c := range source.claims {
