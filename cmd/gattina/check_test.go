@@ -22,8 +22,9 @@ func checkStatus(t *testing.T, args ...string) int {
 	return o.status
 }
 
-var (
-	factory  = "La cartiera riapre a marzo. Tornano al lavoro 550 operai." + strings.Repeat(" Il cielo resta sereno su tutta la valle.", 25)
+// The article is short, since a contradiction is a fact at any length.
+const (
+	factory  = "La cartiera riapre a marzo. Tornano al lavoro 550 operai."
 	cleanRow = `{"id":"ok","candidate":"Tornano al lavoro 550 operai","text":"` + factory + `"}` + "\n"
 )
 
