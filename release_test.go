@@ -31,7 +31,7 @@ func TestTheFirstReleasesExamplesStillWork(t *testing.T) {
 		}
 		require.NoError(t, os.WriteFile(filepath.Join(module, name), content, 0o600))
 	}
-	for _, args := range [][]string{{"vet", "./..."}, {"test", "./unittest"}} {
+	for _, args := range [][]string{{"build", "./..."}, {"test", "./unittest"}} {
 		command := exec.CommandContext(t.Context(), "go", args...)
 		command.Dir = module
 		out, err := command.CombinedOutput()

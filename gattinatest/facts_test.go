@@ -68,9 +68,9 @@ func TestWhatWasNotCheckedNeverPasses(t *testing.T) {
 }
 
 func TestDoubtsCountOnRequest(t *testing.T) {
-	hedged := gattina.Item{Headline: "La fabbrica di Valdoro assume 550 operai", Article: lead} // too short to tell of the place
+	hedged := gattina.Item{Headline: "La fabbrica assume 550 operai", Article: "La fabbrica potrebbe forse assumere 550 operai."}
 	assert.True(t, NoFactFindings(t, hedged))
-	fails(t, "Valdoro", func(t TestingT) bool { return Facts{Doubts: true}.NoFindings(t, hedged) })
+	fails(t, "does not support", func(t TestingT) bool { return Facts{Doubts: true}.NoFindings(t, hedged) })
 }
 
 func TestFactsKeepsToALengthLimit(t *testing.T) {

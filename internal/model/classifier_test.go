@@ -2,6 +2,8 @@ package model
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -54,10 +56,15 @@ func TestRefusedClassifiers(t *testing.T) {
 	}
 }
 
+// pairXLMR is the tiny XLM-R classifier with the tokenizer class of the published ones, which can join two texts.
+func pairXLMR(t *testing.T) string {
+	return testmodels.Edited(t, "two-logits", "tokenizer_config.json", "PreTrainedTokenizerFast", "XLMRobertaTokenizer")
+}
+
 func TestPairsMatchPyTorch(t *testing.T) {
 	texts := testmodels.Texts(t)
-	for _, name := range []string{"one-logit", "two-logits"} {
-		c, err := OpenClassifier(testmodels.Folder(t, name), "", Options{})
+	for name, folder := range map[string]string{"one-logit": testmodels.Folder(t, "one-logit"), "two-logits": pairXLMR(t)} {
+		c, err := OpenClassifier(folder, "", Options{})
 		require.NoError(t, err)
 		got, err := c.PairLogits(t.Context(), texts, slices.Repeat(texts[:1], len(texts)))
 		require.NoError(t, err)
@@ -70,6 +77,7 @@ func TestPairsMatchPyTorch(t *testing.T) {
 
 func TestEntailmentIsTheChanceOfItsLabel(t *testing.T) {
 	folder := testmodels.Edited(t, "two-logits", manifest.Config, `"generated"`, `"Entailment"`)
+	require.NoError(t, os.Rename(filepath.Join(pairXLMR(t), "tokenizer_config.json"), filepath.Join(folder, "tokenizer_config.json")))
 	e, err := OpenEntailment(folder, Options{})
 	require.NoError(t, err)
 	defer e.Close()

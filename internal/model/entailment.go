@@ -22,10 +22,10 @@ func OpenEntailment(folder string, opts Options) (*Entailment, error) {
 		return nil, err
 	}
 	label := slices.IndexFunc(c.Labels, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), "entailment") })
-	switch typed := c.Tokenizer.Join(nil, nil, 0).SecondType > 0; {
+	switch {
 	case label < 0:
 		err = fmt.Errorf(`%s: none of the labels %q is "entailment"; use an entailment (NLI) model, or name its labels in id2label, in config.json`, folder, c.Labels)
-	case typed && opts.Engine.Load != nil:
+	case c.join("", "").Second > 0 && opts.Engine.Load != nil:
 		err = fmt.Errorf("the %s engine cannot mark the second text of a pair; use the default engine", opts.Engine)
 	default:
 		return &Entailment{c, label}, nil
@@ -55,14 +55,19 @@ func (c *Classifier) PairLogits(ctx context.Context, firsts, seconds []string) (
 	if err := c.ready(ctx); err != nil {
 		return nil, err
 	}
-	limit := len(c.Tokenizer.Wrap(nil)) + c.maxPieces
 	inputs := make([]bert.Input, len(firsts))
-	err := c.Options.Pool.For(ctx, len(inputs), func(i int) {
-		pair := c.Tokenizer.Join(c.Tokenize(firsts[i]), c.Tokenize(seconds[i]), limit)
-		inputs[i] = bert.Input{IDs: pair.IDs, Second: pair.SecondType}
-	})
+	err := c.Options.Pool.For(ctx, len(inputs), func(i int) { inputs[i] = c.join(firsts[i], seconds[i]) })
 	if err != nil {
 		return nil, err
 	}
 	return c.forward(ctx, inputs)
+}
+
+func (c *Classifier) join(first, second string) bert.Input {
+	limit := len(c.Tokenizer.Wrap(nil)) + c.maxPieces
+	pair := c.Tokenizer.Join(c.Tokenize(first), c.Tokenize(second), limit)
+	if c.Config.TokenTypes == 1 { // as XLM-R has, whatever its tokenizer's template says
+		return bert.Input{IDs: pair.IDs}
+	}
+	return bert.Input{IDs: pair.IDs, Second: pair.SecondType}
 }

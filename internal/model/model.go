@@ -154,7 +154,7 @@ func (m *Model) loadTokenizer() (err error) {
 		return fmt.Errorf("%s: the vocabulary has %d tokens, but the model has only %d embedding rows; use the model's own tokenizer",
 			m.tokenizerFolder, size, m.Config.Vocabulary)
 	}
-	limit := min(cmp.Or(m.maxTokens, m.Tokenizer.MaxLength(), math.MaxInt), m.Config.MaxTokens())
+	limit := min(cmp.Or(m.maxTokens, m.olderLimit(), m.Tokenizer.MaxLength(), math.MaxInt), m.Config.MaxTokens())
 	if m.maxPieces = limit - len(m.Tokenizer.Wrap(nil)); m.maxPieces < 1 {
 		return fmt.Errorf("%s: a limit of %d tokens leaves no room for text", m.folder, limit)
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,6 +39,20 @@ type plan struct {
 
 func (p *plan) add(step string, l layer) {
 	p.steps, p.layers = append(p.steps, step), append(p.layers, l)
+}
+
+// olderLimit returns the tokenizer's max_len, or 0. transformers reads it only where model_max_length is not named.
+func (p *plan) olderLimit() int {
+	var config struct {
+		Current json.RawMessage `json:"model_max_length"`
+		Older   float64         `json:"max_len"`
+	}
+	// The tokenizer has read this file, and reported what is wrong with it.
+	data, _ := os.ReadFile(filepath.Join(p.tokenizerFolder, "tokenizer_config.json"))
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &config) != nil || config.Current != nil {
+		return 0
+	}
+	return int(min(config.Older, math.MaxInt32))
 }
 
 // settingsHash covers all but the weights that an output depends on.

@@ -4,16 +4,17 @@ import json
 from pathlib import Path
 
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification, BertTokenizer, XLMRobertaTokenizer
 
 TESTDATA = Path(__file__).resolve().parents[2] / "testdata"
 
 
 def main() -> None:
     texts: list[str] = json.loads((TESTDATA / "texts.json").read_text(encoding="utf-8"))
-    for name in ("one-logit", "two-logits"):
+    # The tiny XLM-R's own tokenizer has no template for pairs, so it takes the class of the published ones.
+    for name, family in (("one-logit", BertTokenizer), ("two-logits", XLMRobertaTokenizer)):
         folder = TESTDATA / "models" / name
-        tokenizer = AutoTokenizer.from_pretrained(folder)
+        tokenizer = family.from_pretrained(folder)
         model = AutoModelForSequenceClassification.from_pretrained(folder).eval()
         outputs = []
         for first in texts:  # each with the first text second; the last pairs are cut
