@@ -48,10 +48,10 @@ func (p *tape) backward(batch []Input, into *Adapter) {
 			p.correlate(to.updates[which].a, p.thinGrad, in)
 			p.correlate(to.updates[which].b, *t.thin[which], outGrad)
 		}
-		geluBack := func(wide, grad kernel.Matrix) { p.kernels.GELUBack(grad, wide) }
 
 		p.normBack(*grad, *t.outSum, l.outNorm)
-		back(down, &p.wideGrad, *grad, *t.active, product{then: geluBack, with: t.wide})
+		back(down, &p.wideGrad, *grad, *t.active, product{})
+		p.geluBack(p.wideGrad, *t.wide)
 		back(up, grad, p.wideGrad, *t.middle, product{add: true})
 
 		p.normBack(*grad, *t.attnSum, l.attnNorm)
@@ -92,6 +92,11 @@ func (p *tape) normBack(grad, sum kernel.Matrix, n norm) {
 	p.eachRows(grad.Rows, func(row, rows int) {
 		p.kernels.NormBack(grad.RowRange(row, rows), sum.RowRange(row, rows), n.gain, p.config.Epsilon)
 	})
+}
+
+// geluBack goes by whole rows, not by the product's tiles: wide has left the cache, and the CPU prefetches rows.
+func (p *tape) geluBack(grad, wide kernel.Matrix) {
+	p.eachRows(grad.Rows, func(row, rows int) { p.kernels.GELUBack(grad.RowRange(row, rows), wide.RowRange(row, rows)) })
 }
 
 // correlate sets out to thinᵀ·wide. Threads share out the columns, so no sum depends on their number.

@@ -73,8 +73,7 @@ func (p *pass) forward(team *pool.Team, batch []Input) kernel.Matrix {
 		p.project(t.attnSum, *t.mixed, product{linear: &l.linears[attnOut], thin: t.thin[attnOut]})
 		x = p.addNorm(t.middle, *t.attnSum, x, l.attnNorm)
 
-		t.active.Resize(x.Rows, p.config.Intermediate)
-		p.project(t.wide, x, product{linear: &l.linears[up], thin: t.thin[up], then: p.kernels.GELU, with: t.active})
+		p.project(t.wide, x, product{linear: &l.linears[up], thin: t.thin[up], gelu: t.active})
 		p.project(t.outSum, *t.active, product{linear: &l.linears[down], thin: t.thin[down]})
 		x = p.addNorm(t.out, *t.outSum, x, l.outNorm)
 	}

@@ -23,9 +23,7 @@ type product struct {
 	*linear
 	thin *kernel.Matrix // receives the input in the rank of the layer's live adapter
 	add  bool           // to what is in the output
-	// then, if set, gets each tile of with and of the output, while that is still in the cache.
-	then func(with, out kernel.Matrix)
-	with *kernel.Matrix
+	gelu *kernel.Matrix // receives the GELU of each tile of the output, while that is still in the cache
 }
 
 // project sets out to a linear layer's output for in.
@@ -33,6 +31,9 @@ func (p *pass) project(out *kernel.Matrix, in kernel.Matrix, l product) {
 	out.Resize(in.Rows, l.outputs)
 	if l.thin != nil {
 		l.thin.Resize(in.Rows, l.rank)
+	}
+	if l.gelu != nil {
+		l.gelu.Resize(in.Rows, l.outputs)
 	}
 	width := p.format.Width()
 	panels, blocks := ceilDiv(l.outputs, width), ceilDiv(in.Rows, blockRows)
@@ -67,8 +68,8 @@ func (p *pass) project(out *kernel.Matrix, in kernel.Matrix, l product) {
 			if l.thin != nil {
 				p.kernels.Columns().Accumulate(tile, &s.thinRows, &l.widen, col)
 			}
-			if l.then != nil {
-				l.then(l.with.RowRange(row, rows).ColRange(col, tile.Cols), tile)
+			if l.gelu != nil {
+				p.kernels.GELU(l.gelu.RowRange(row, rows).ColRange(col, tile.Cols), tile)
 			}
 		}
 	})

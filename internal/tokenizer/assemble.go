@@ -63,9 +63,9 @@ func (t *Tokenizer) assemble(d *definition, c config) (err error) {
 		return errors.New("no tokens are named to open and close a sequence")
 	}
 	t.before, t.after = []int32{first}, []int32{last}
-	t.between, t.typesSecond = []int32{last}, true
+	t.roundPair, t.typesSecond = [3][]int32{{first}, {last}, {last}}, true
 	if generic && d.PostProcessor.Type == "RobertaProcessing" || !generic && d.scores != nil {
-		t.between, t.typesSecond = []int32{last, last}, false
+		t.roundPair[1], t.typesSecond = []int32{last, last}, false
 	}
 	return nil
 }
@@ -184,9 +184,7 @@ func (t *Tokenizer) followTemplate(d *definition) error {
 	if t.before, t.after = runs[0], slices.Concat(runs[1:]...); len(t.before) == 0 {
 		return errors.New("the post_processor has no token to open a sequence")
 	}
-	if runs = d.specialRuns(pair); len(runs) > 1 {
-		t.between = runs[1]
-	}
+	copy(t.roundPair[:], d.specialRuns(pair))
 	t.typesSecond = slices.ContainsFunc(pair, func(part templatePart) bool { return part.Sequence != nil && part.Sequence.Type > 0 })
 	return nil
 }

@@ -17,7 +17,8 @@ type Range struct{ Start, End int }
 // Join makes one sequence of at most limit tokens from the pieces of two texts. It cuts their
 // ends as Hugging Face's "longest_first" does: the longer one gives way until they are even.
 func (t *Tokenizer) Join(first, second []int32, limit int) Pair {
-	room := max(limit-len(t.before)-len(t.between)-len(t.after), 0)
+	before, between, after := t.roundPair[0], t.roundPair[1], t.roundPair[2]
+	room := max(limit-len(before)-len(between)-len(after), 0)
 	shorter, longer := &first, &second
 	if len(first) > len(second) {
 		shorter, longer = longer, shorter
@@ -25,9 +26,9 @@ func (t *Tokenizer) Join(first, second []int32, limit int) Pair {
 	*shorter = (*shorter)[:min(len(*shorter), room/2)]
 	*longer = (*longer)[:min(len(*longer), room-len(*shorter))]
 
-	p := Pair{IDs: slices.Concat(t.before, first, t.between, second, t.after)}
-	p.First = Range{len(t.before), len(t.before) + len(first)}
-	p.Second = Range{p.First.End + len(t.between), len(p.IDs) - len(t.after)}
+	p := Pair{IDs: slices.Concat(before, first, between, second, after)}
+	p.First = Range{len(before), len(before) + len(first)}
+	p.Second = Range{p.First.End + len(between), len(p.IDs) - len(after)}
 	if t.typesSecond {
 		p.SecondType = p.Second.Start
 	}

@@ -15,8 +15,8 @@ type Tokenizer struct {
 	// the text: some in the text as typed, the others once it is normalised.
 	typed, normalized addedTokens
 	before, after     []int32
-	between           []int32 // the texts of a pair
-	typesSecond       bool    // the second text of a pair has a token type of its own
+	roundPair         [3][]int32 // before, between and after the texts of a pair
+	typesSecond       bool       // the second text of a pair has a token type of its own
 	size, maxLength   int
 }
 
