@@ -4,6 +4,7 @@ Needs Go, Python 3.11 or later, Linux or macOS, a quiet machine and about 12 GB 
 """
 
 import argparse
+import itertools
 import json
 import os
 import platform
@@ -16,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import report
-from protocol import Job, Result, Workload
+from protocol import Job, Result, Training, Workload
 from report import Side
 from texts import Corpus
 
@@ -31,7 +32,8 @@ SIDES = [
     *(Side(engine, "int8") for engine in ("gattina", "onnxruntime", "openvino")),
 ]
 PEERS = ["pytorch", "onnxruntime", "openvino", "cybertron", "rouge-score"]
-PARTS = ["start", "speed", "threads"]
+PARTS = ["start", "speed", "threads", "training"]
+TRAINING = {"headlines": (32, 22), "pairs": (8, 128)}  # the texts in a step, and the tokens in a text
 
 
 class Process(NamedTuple):
@@ -54,7 +56,7 @@ class Bench:
     def prepare(self) -> None:
         steps: list[list[object]] = [] if self.python.exists() else [[sys.executable, "-m", "venv", self.python.parents[1]]]
         steps.append([self.python, "-m", "pip", "install", "--quiet", "-r", HERE / "requirements.txt"])
-        programs = ["./tools/peers/worker", *(["./cmd/gattina"] if "start" in self.args.parts else [])]
+        programs = ["./tools/peers/worker", "./tools/peers/trainer", *(["./cmd/gattina"] if "start" in self.args.parts else [])]
         steps.append(["go", "build", "-o", f"{self.cache}/bin/", *programs])
         for model in self.args.models:
             if not (self.cache / model / "model.json").exists():
@@ -143,6 +145,20 @@ class Bench:
                 rows.append([f"{model}, {side}", *report.ratios(two, one)])
         report.table("Two threads over one", ["", *report.WORKLOADS, "geometric mean"], rows)
 
+    def training(self) -> None:
+        rows = []
+        for model, (workload, (texts, tokens)) in itertools.product(self.args.models, TRAINING.items()):
+            folder = json.loads((self.cache / model / "model.json").read_text())["folder"]
+            job = Training(folder=folder, precision="", threads=self.args.threads, rank=16, texts=texts, tokens=tokens, steps=4)
+            ours = self.execute([self.cache / "bin/trainer"], json.dumps(job))
+            precisions = ["float32", "bfloat16"] if has_bfloat16() else ["float32"]
+            peers = {p: self.execute([self.python, HERE / "training.py"], json.dumps(job | {"precision": p})) for p in precisions}
+            best = min(peers, key=lambda precision: float(peers[precision].output))
+            a, b = (texts * tokens / float(side.output) for side in (ours, peers[best]))
+            memory = [f"{side.megabytes:.0f}" for side in (ours, peers[best])]
+            rows.append([f"{model}, {workload}", f"{a:.0f}", f"{b:.0f} ({best})", f"{a / b:.2f}×", *memory])
+        report.table("Training", ["", "gattina, tokens/s", "PyTorch, tokens/s", "ratio", "gattina, MB", "PyTorch, MB"], rows)
+
     def rouge(self) -> None:
         headlines = self.corpus.headlines(512)
         pairs = {
@@ -161,6 +177,11 @@ class Bench:
 def result(process: Process) -> Result:
     parsed: Result = json.loads(process.output)
     return parsed
+
+
+def has_bfloat16() -> bool:
+    """Without the instructions, PyTorch emulates them, and a step takes minutes."""
+    return sys.platform == "darwin" or "bf16" in Path("/proc/cpuinfo").read_text()
 
 
 def cpu_name() -> str:
@@ -195,6 +216,8 @@ def main() -> None:
             bench.speed(model)
     if "threads" in args.parts:
         bench.threads()
+    if "training" in args.parts:
+        bench.training()
     if "rouge-score" in args.peers:
         bench.rouge()
 

@@ -34,3 +34,15 @@ class Result(TypedDict):
     loading: float  # seconds for the model and the tokenizer, without imports
     first: float  # Unix time of the first result
     timings: list[Timing]
+
+
+class Training(TypedDict):
+    """Steps of AdamW on a low-rank adapter of every linear layer, with a linear head on the mean state."""
+
+    folder: str
+    precision: str  # PyTorch's
+    threads: int
+    rank: int
+    texts: int  # in a step
+    tokens: int  # in a text
+    steps: int

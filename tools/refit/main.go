@@ -27,6 +27,7 @@ var tasks = map[string]task{
 	"ha":        {(*profile).writeHA, (*profile).measureHA},
 	"ns":        {(*profile).writeNS, (*profile).measureNS},
 	"words":     {(*profile).writeWords, nil},
+	"adapter":   {(*profile).writeAdapter, nil},
 	"facts":     {(*profile).writeFacts, (*profile).measureFacts},
 	"clickbait": {(*profile).writeClickbait, (*profile).measureClickbait},
 	"sbert":     {nil, (*profile).measureSBERT},
@@ -36,7 +37,7 @@ var (
 	measuring    = flag.Bool("measure", false, "measure the embedded models, and refitted ones, instead of writing them")
 	tuning       = flag.Bool("tune", false, "with -measure: leave the test split alone, and measure on another fifth")
 	profileNames = flag.String("profiles", "builtin,compact", "the profiles to work on")
-	taskNames    = flag.String("tasks", "ha,ns,sbert", "the models to work on: ha, ns, words, facts, clickbait, and sbert, which is only measured")
+	taskNames    = flag.String("tasks", "ha,ns,sbert", "the models to work on: ha, ns, words, adapter, facts, clickbait, and sbert, which is only measured")
 	vectors      = flag.String("vectors", "", "a file that keeps embeddings between runs")
 )
 
