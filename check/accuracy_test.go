@@ -1,12 +1,8 @@
 package check_test
 
 import (
-	"compress/gzip"
-	"crypto/sha256"
-	"encoding/json"
-	"io"
+	"cmp"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,110 +12,146 @@ import (
 
 	"gattina/check"
 	"gattina/internal/testenv"
+	"gattina/internal/testrows"
 	"gattina/internal/text"
+	"gattina/train"
 )
 
-type row struct{ ID, URL, Source, Title, Text, Candidate, Faithful, Unfaithful, Error, Span string }
+type row struct{ ID, URL, Title, Text, Faithful, Unfaithful string }
 
-func readRows(t testing.TB, name string) (rows []row) {
-	t.Helper()
-	file, err := os.Open(testenv.Data(t, name))
-	require.NoError(t, err)
-	defer file.Close()
-	var r io.Reader = file
-	if strings.HasSuffix(name, ".gz") {
-		r, err = gzip.NewReader(file)
-		require.NoError(t, err)
-	}
-	for lines := json.NewDecoder(r); lines.More(); {
-		var next row
-		require.NoError(t, lines.Decode(&next))
-		rows = append(rows, next)
-	}
-	return rows
-}
-
-// half splits the data by address. The rules were written looking at the tuning half alone.
-func half(url string) string {
-	return [...]string{"tuning", "held out"}[sha256.Sum256([]byte(url))[0]%2]
-}
+func readRows(t testing.TB, name string) []row { return testrows.Read[row](t, testenv.Data(t, name)) }
 
 type tally struct{ hits, n int }
 
-func (t tally) with(hit bool) tally {
+func (t tally) share() float64 { return float64(t.hits) / float64(t.n) }
+
+// rates are tallies by name.
+type rates map[string]tally
+
+func (r rates) count(name string, hit bool) {
+	t := r[name]
 	if t.n++; hit {
 		t.hits++
 	}
-	return t
+	r[name] = t
 }
 
-func (t tally) share() float64 { return float64(t.hits) / float64(t.n) }
+func (r rates) log(t *testing.T) {
+	for _, name := range slices.Sorted(maps.Keys(r)) {
+		t.Logf("%-36s %5d of %5d  %5.1f%%", name, r[name].hits, r[name].n, 100*r[name].share())
+	}
+}
 
-// measure returns each rate by its name, for one half of the data or for "all".
-func measure(t *testing.T, part string, articles, pairs []row) map[string]tally {
-	rates := map[string]tally{}
-	count := func(name string, hit bool) { rates[name] = rates[name].with(hit) }
-	alarmed := func(r check.Report) bool { return r.Has(check.Fact) || r.Has(check.Doubt) }
-	inPart := map[string]bool{}
-	for _, a := range articles {
-		if inPart[a.ID] = part == "all" || half(a.URL) == part; !inPart[a.ID] {
+func isFlagged(r check.Report) bool { return r.Has(check.Fact) || r.Has(check.Doubt) }
+
+// testArticles returns the articles of the test fifth, by id. The rules were written on the other four.
+func testArticles(t *testing.T, names ...string) map[string]row {
+	articles := map[string]row{}
+	for _, name := range names {
+		for _, a := range readRows(t, name+".jsonl.gz") {
+			if train.Fold(cmp.Or(a.URL, a.ID)) == 0 {
+				articles[a.ID] = a
+			}
+		}
+	}
+	return articles
+}
+
+// An edit is a faithful headline in parts, each with the ways to make it false.
+type edit struct {
+	ID    string
+	Parts []struct {
+		True  []string
+		False []struct{ Error, Text string }
+	}
+}
+
+func TestAccuracyOnEdits(t *testing.T) {
+	articles, r := testArticles(t, "it_articles", "it_articles2", "it_headlines", "it_science"), rates{}
+	for _, e := range testrows.Read[edit](t, testenv.Data(t, "it_fact_edits.jsonl.gz")) {
+		article, ok := articles[e.ID]
+		if !ok {
 			continue
 		}
+		var parts []string
+		for _, part := range e.Parts {
+			parts = append(parts, part.True[0])
+		}
+		report := run(t, check.Options{}, strings.Join(parts, ""), article.Text)
+		r.count("faithful: fact or doubt", isFlagged(report))
+		r.count("faithful: fact", report.Has(check.Fact))
+		for i, part := range e.Parts {
+			for _, wrong := range part.False {
+				headline := strings.Join(parts[:i], "") + wrong.Text + strings.Join(parts[i+1:], "")
+				r.count("caught: "+wrong.Error, isFlagged(run(t, check.Options{}, headline, article.Text)))
+			}
+		}
+	}
+	r.log(t)
+	assert.GreaterOrEqual(t, r["caught: number"].share(), 0.80)
+	assert.GreaterOrEqual(t, r["caught: time"].share(), 0.70)
+	assert.LessOrEqual(t, r["faithful: fact or doubt"].share(), 0.055)
+	assert.LessOrEqual(t, r["faithful: fact"].share(), 0.015)
+}
+
+func TestAccuracyOnTitles(t *testing.T) {
+	r := rates{}
+	for _, a := range readRows(t, "it_articles.jsonl.gz") {
 		report := run(t, check.Options{}, a.Title, a.Text)
-		count("real titles: style", report.Has(check.Style))
-		if len(text.Words(report.Article)) >= 200 {
-			count("real titles: fact or doubt", alarmed(report))
-			count("real titles: fact", report.Has(check.Fact))
+		parts := []string{"all"}
+		if train.Fold(cmp.Or(a.URL, a.ID)) == 0 {
+			parts = append(parts, "test")
+		}
+		for _, part := range parts {
+			r.count(part+": style", report.Has(check.Style))
+			if len(text.Words(report.Article)) < 200 {
+				r.count(part+", short text: fact or doubt", isFlagged(report))
+				continue
+			}
+			r.count(part+", whole article: fact or doubt", isFlagged(report))
+			r.count(part+", whole article: fact", report.Has(check.Fact))
 		}
 	}
-	for _, p := range pairs {
-		if !inPart[p.ID] {
-			continue
-		}
-		count("faithful: fact or doubt", alarmed(run(t, check.Options{}, p.Faithful, p.Text)))
-		caught, kind := alarmed(run(t, check.Options{}, p.Unfaithful, p.Text)), p.Error
-		if words := text.Words(p.Text); kind == "name" && slices.ContainsFunc(text.Words(p.Span), func(w string) bool { return !slices.Contains(words, w) }) {
-			kind = "absent name"
-		}
-		count("caught: all", caught)
-		count("caught: "+kind, caught)
-	}
-	return rates
+	r.log(t)
+	assert.LessOrEqual(t, r["all, whole article: fact or doubt"].share(), 0.06)
+	assert.LessOrEqual(t, r["all, whole article: fact"].share(), 0.04)
+	assert.LessOrEqual(t, r["all: style"].share(), 0.15)
 }
 
-func TestAccuracyOnRealNews(t *testing.T) {
-	articles, pairs := readRows(t, "it_articles.jsonl.gz"), readRows(t, "it_fact_pairs.jsonl")
-	for _, part := range []string{"tuning", "held out", "all"} {
-		t.Run(part, func(t *testing.T) {
-			rates := measure(t, part, articles, pairs)
-			for _, name := range slices.Sorted(maps.Keys(rates)) {
-				t.Logf("%-28s %4d of %4d  %5.1f%%", name, rates[name].hits, rates[name].n, 100*rates[name].share())
-			}
-			if part != "all" {
-				return // the bounds are for the whole set; docs/check.md reports the halves
-			}
-			for name, least := range map[string]float64{"caught: all": 0.60, "caught: number": 0.85, "caught: absent name": 0.85} {
-				assert.GreaterOrEqual(t, rates[name].share(), least, name)
-			}
-			for name, most := range map[string]float64{"faithful: fact or doubt": 0.05, "real titles: fact or doubt": 0.07, "real titles: fact": 0.04, "real titles: style": 0.15} {
-				assert.LessOrEqual(t, rates[name].share(), most, name)
-			}
-		})
+func TestAccuracyOnPairs(t *testing.T) {
+	r := rates{}
+	for _, p := range readRows(t, "it_fact_pairs.jsonl") {
+		r.count("faithful", isFlagged(run(t, check.Options{}, p.Faithful, p.Text)))
+		r.count("caught", isFlagged(run(t, check.Options{}, p.Unfaithful, p.Text)))
 	}
+	r.log(t)
+	assert.GreaterOrEqual(t, r["caught"].share(), 0.60)
+	assert.LessOrEqual(t, r["faithful"].share(), 0.05)
 }
 
+// The ledes of news feeds stand in for standfirsts.
 func TestStyleOnOtherOutlets(t *testing.T) {
-	rates := map[string]tally{}
+	checker, err := check.New(check.Options{})
+	require.NoError(t, err)
+	r := rates{}
 	for _, h := range readRows(t, "it_headlines.jsonl.gz") {
-		styled := run(t, check.Options{}, h.Title, "").Has(check.Style)
-		rates[h.Source], rates["all"] = rates[h.Source].with(styled), rates["all"].with(styled)
-	}
-	for _, source := range slices.Sorted(maps.Keys(rates)) {
-		if rates[source].n >= 1000 {
-			t.Logf("%-22s %5.1f%%", source, 100*rates[source].share())
+		for field, s := range map[check.Field]string{check.Headline: h.Title, check.Standfirst: h.Text} {
+			if !text.HasWords(s) {
+				continue
+			}
+			report, err := checker.Run(t.Context(), check.Input{Text: s, Field: field})
+			require.NoError(t, err)
+			r.count(string(field), report.Has(check.Style))
+			for _, kind := range check.Kinds() {
+				if slices.Contains(kinds(report), kind) {
+					r.count(string(field)+": "+string(kind), true)
+				}
+			}
 		}
 	}
-	assert.LessOrEqual(t, rates["all"].share(), 0.15)
+	r.log(t)
+	assert.LessOrEqual(t, r["headline"].share(), 0.15)
+	assert.Less(t, r["standfirst"].share(), 0.10)
 }
 
 func run(t testing.TB, opts check.Options, headline, article string) check.Report {

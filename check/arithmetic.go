@@ -23,22 +23,24 @@ func (c claim) isDerived() bool {
 	return false
 }
 
-var (
-	partsGap   = 40 // the most words between two figures that a reader would add up
-	maxParts   = 8  // and the most figures
-	pairGap    = 5  // the most words from one figure to the other in "da 200 euro a 250" or "30 soci su 120"
-	partsApart = 0.75
+// What a reader takes in together.
+const (
+	partsGap   = 40   // the most words between two figures that add up: about two sentences
+	maxParts   = 8    // the most figures in a sum, which keeps the time linear
+	pairGap    = 5    // the most words from one figure to the other in "da 200 euro a 250" or "30 soci su 120"
+	partsApart = 0.75 // the most by which parts differ in shared words: less than one word of a phrase
 )
 
 // isSum reports whether the claim is the sum of the first match and some that follow it, all of them parts of what it counts.
 // A part is no more about the claim than the others are: the dead and the injured add up to "persone", not to "morti".
 func (c claim) isSum(matches []match) bool {
-	first := matches[0]
-	if c.Form != italian.Cardinal || c.isVague() || !c.mayBePart(first) || first.Unit == italian.Degree {
+	first := &matches[0]
+	if c.Form != italian.Cardinal || c.isVague() || c.Unit == italian.Degree || !c.mayBePart(first) {
 		return false
 	}
 	sum, smallest, last := first.Base(), first.Base(), first
-	for _, m := range matches[1:min(len(matches), maxParts)] {
+	for i := 1; i < min(len(matches), maxParts); i++ {
+		m := &matches[i]
 		if m.First-last.Last > partsGap {
 			break
 		}
@@ -51,14 +53,14 @@ func (c claim) isSum(matches []match) bool {
 		sum, smallest, last = sum+m.Base(), min(smallest, m.Base()), m
 		total := italian.Amount{Value: sum, Size: 1}
 		// A rounded sum must still be far closer than it is with a part left out.
-		if isClose(sum, c.Base()) || c.Step > 1 && sum >= 1e3 && agrees(c.Amount, &total) && math.Abs(sum-c.Base()) < smallest/4 {
+		if isClose(sum, c.Base()) || c.Value >= largeSum && agrees(c.Amount, &total) && math.Abs(sum-c.Base()) < unitRoom*smallest {
 			return true
 		}
 	}
 	return false
 }
 
-func (c claim) mayBePart(m match) bool {
+func (c claim) mayBePart(m *match) bool {
 	if m.Form != italian.Cardinal || m.Bound == italian.Several || !isComparable(c.figure, m.figure) {
 		return false
 	}
@@ -66,21 +68,27 @@ func (c claim) mayBePart(m match) bool {
 }
 
 // areAlike reports whether two figures are parts of one whole, as the claim sees it.
-func (c claim) areAlike(first, m match) bool {
-	repeated := first.Value == m.Value && first.noun == m.noun && !m.Weak && !m.listed
-	more := strings.HasPrefix(c.body.at(m.First-1).Key, "altr")
+func (c claim) areAlike(first, m *match) bool {
+	further := strings.HasPrefix(c.body.at(m.First-1).Key, "altr")
+	joined := m.listed || further
+	sameFigure := first.Value == m.Value && first.noun == m.noun && !m.Weak
+	bothCount := first.counts && m.counts
 	switch {
-	case repeated && !more, m.previous == nil && !more && !m.Weak && !(first.counts && m.counts), c.sign != 0:
+	case c.sign != 0, sameFigure && !joined:
+		return false
+	case m.previous == nil && !further && !m.Weak && !bothCount: // nothing ties it to the sentence before
 		return false
 	case !c.fate.isNone() && (first.fate == c.fate || m.fate == c.fate):
-		return first.fate == m.fate || m.fate.isNone() && (m.listed || more)
+		return first.fate == m.fate || m.fate.isNone() && joined
 	case math.Abs(first.words-m.words) > partsApart:
 		return false
-	case c.Unit != "" || c.Value >= largeSum && c.noun.isNone():
+	case c.Unit != "" || mayBeMoney(c.figure) && c.noun.isNone():
 		return c.Unit != italian.Time || m.listed
+	case bothCount: // 120 operai and 35 impiegati are 155 lavoratori, but not 155 operai
+		return m.Noun == "" || (first.Noun == c.Noun) == (m.Noun == c.Noun)
 	}
-	people := first.noun.isPeople() && m.noun.isPeople() && (c.noun.isNone() || c.noun.isPeople())
-	return first.counts && m.counts || people || m.listed && first.counts == m.counts || m.noun.isNone() && (m.previous != nil || more)
+	people := first.noun.isPeople() && m.noun.isPeople() && (c.noun.isNone() || c.noun.section == "anyone" || !first.counts && !m.counts)
+	return people || m.listed && first.counts == m.counts || m.noun.isNone()
 }
 
 // followsFrom reports whether the claim follows from two figures that stand side by side:
@@ -98,7 +106,7 @@ func (c claim) followsFrom(f, g *figure) bool {
 	case c.body.endAt(f.First) == startEnd && c.body.endAt(g.First) == finalEnd && isComparable(f, g):
 		if result.Value = math.Abs(g.Base() - f.Base()); share {
 			result.Value *= 100 / f.Base()
-		} else if !isComparable(c.figure, g) || c.sign == 0 && c.head.at(c.First-1).Key != "di" && f.Value < g.Value {
+		} else if !isComparable(c.figure, g) {
 			return false
 		}
 	case share && c.body.at(g.First-1).IsAny("su", "dei", "delle", "degli", "sui", "sulle") && g.Value > 0:

@@ -1,156 +1,123 @@
 package check
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 
 	"gattina/internal/italian"
 )
 
 var courtRule = articleRule("court", "finds a stage of a court case that the article does not give, or gives to someone else", func(p *pair) []fault {
 	for h := range p.distinctWords() {
-		if stage := stageAt(p.head, h); stage.states && p.head.isAsserted(h) {
-			if f, wrong := judgeStage(p, h, stage.stage); wrong {
+		if !p.head.stageAt(h).states || !isAsserted(p.head, h) || p.head.asks(h) {
+			continue
+		}
+		r := recordOf(p, h)
+		if person, named := p.head.personNear(h, p.isPersonInHeadline); named {
+			if f, wrong := r.wrongPerson(person); wrong {
 				return []fault{f}
 			}
+			r.others = slices.DeleteFunc(r.others, func(i int) bool { return r.isAboutSomeoneElse(i, p.head.tokens[person].Key) })
+		}
+		if f, wrong := r.wrongStage(); wrong {
+			return []fault{f}
 		}
 	}
 	return nil
 })
 
-// A stage is a step of a court case.
-type stage int
-
-const (
-	noStage stage = iota
-	investigated
-	arrested
-	tried
-	convicted
-	acquitted
-)
-
-// A stageWord tells of a stage. One that states it, such as "arrestato", can mean nothing else, as "fermato" can.
-type stageWord struct {
-	stage  stage
-	states bool
-}
-
-//go:embed data/stages.txt
-var stagesFile string
-
-var stageWords = sync.OnceValue(func() map[string]stageWord {
-	words, current, last := map[string]stageWord{}, noStage, ""
-	for section, line := range italian.Lines(stagesFile) {
-		first := section != last
-		if last = section; first {
-			current++
-		}
-		for key := range italian.Forms(line) {
-			words[key] = stageWord{current, first || words[key].states}
-		}
-	}
-	return words
-})
-
-// stageAt returns the stage that token i tells of. It leaves out "arresto cardiaco", "a mio giudizio" and "condanna la violenza".
-func stageAt(p *passage, i int) stageWord {
-	t, before, next := p.tokens[i], p.at(i-1), p.at(i+1)
-	word := stageWords()[t.Key]
-	switch t.Key {
-	case "arresto":
-		if next.IsAny("cardiaco", "cardiocircolatorio", "respiratorio") || p.at(i-2).Key == "battuta" {
-			return stageWord{}
-		}
-	case "giudizio", "processo":
-		word.states = before.Key == "a" && next.Key != "di" && !next.Is(italian.Article)
-	case "imputato", "imputata", "imputati", "imputate": // as a noun it names anyone whose case is not closed
-		word.states = !before.Is(italian.Article)
-	case "condanna", "condannano", "condanne":
-		word.states = !next.Joined() || next.IsAny("a", "ad", "per", "all") || before.Is(italian.Article)
-	}
-	return word
-}
-
-// isAsserted reports whether token i says that something is so, and does not deny, request, fear or ask it.
-func (p *passage) isAsserted(i int) bool {
-	_, unreal := p.around(i, 4, 0, true, func(j int) bool {
-		request := p.tokens[j].IsAny("chiesto", "chiesta", "chiesti", "chieste", "chiede", "chiedono", "richiesta", "verso", "mandato", "se")
-		return j != i && (request || p.negates(j) || p.hedges(j) || p.tokens[j].Is(italian.Denial) && !strings.HasPrefix(p.tokens[j].Key, "rinvi"))
+// isAsserted reports whether token i says that something is so, and does not deny, request or fear it.
+func isAsserted(p *passage, i int) bool {
+	_, unreal := p.around(i, verbGroup, 0, true, func(j int) bool {
+		t := p.tokens[j]
+		request := t.IsAny("chiesto", "chiesta", "chiesti", "chieste", "chiede", "chiedono", "richiesta", "verso", "mandato")
+		denial := t.Is(italian.Denial) && !strings.HasPrefix(t.Key, "rinvi") // rinviato a giudizio
+		return j != i && (request || denial || p.negates(j) || p.hedges(j))
 	})
-	return !unreal && !p.asks(i)
+	return !unreal
 }
 
-// judgeStage compares the stage at token h of the headline with those of the article.
-func judgeStage(p *pair, h int, claimed stage) (fault, bool) {
-	var same, others []int
+// A record is what an article says of a stage that token h of the headline claims.
+type record struct {
+	*pair
+	h      int
+	stated []int // the tokens that state the stage
+	hinted []int // those that may mean it
+	others []int // those that state another, or only request or deny this one
+}
+
+func recordOf(p *pair, h int) record {
+	r, claimed := record{pair: p, h: h}, p.head.stageAt(h).stage
 	for i := range p.body.tokens {
-		switch word := stageAt(p.body, i); {
-		case word.stage == noStage:
-		case word.stage == claimed && (!word.states || p.body.isAsserted(i) || claimed == investigated):
-			same = append(same, i)
-		case word.states && word.stage != claimed && p.body.isAsserted(i), word.states && word.stage == claimed:
-			others = append(others, i)
+		word := p.body.stageAt(i)
+		switch same := word.stage == claimed; {
+		case !word.states:
+			if same {
+				r.hinted = append(r.hinted, i)
+			}
+		case same && (claimed == investigated || isAsserted(p.body, i)):
+			r.stated = append(r.stated, i)
+		case same || isAsserted(p.body, i):
+			r.others = append(r.others, i)
 		}
 	}
-	f := fault{verdict: suspect, kind: Overclaim, at: p.head.extent(h, h), message: stageDiffers}
-	person, named := p.head.personNear(h, p.isPersonInHeadline)
-	if named {
-		key := p.head.tokens[person].Key
-		ofSomeoneElse := func(i int) bool { return p.isAboutSomeoneElse(i, key) }
-		others = slices.DeleteFunc(others, ofSomeoneElse)
-		stated := slices.DeleteFunc(slices.Clone(same), func(i int) bool { return !stageAt(p.body, i).states })
-		if len(stated) > 0 && !slices.ContainsFunc(stated, func(i int) bool { return !ofSomeoneElse(i) }) && !p.sharesSentence(same, key, stated) {
-			i, _ := p.likeliest(h, stated)
-			other, _ := p.body.personNear(i, p.isPersonAt)
-			f.kind, f.at, f.evidence = Role, p.head.extent(min(h, person), max(h, person)), p.sentence(i)
-			f.message, f.args = stageOfAnother, []any{p.body.tokens[i].Text, p.body.tokens[other].Text, p.head.tokens[person].Text}
-			return f, true
-		}
-	}
-	// Words that only hint at an inquiry do not hold against a sentence.
-	if len(others) == 0 || slices.ContainsFunc(same, func(i int) bool { return true }) {
+	return r
+}
+
+// wrongPerson reports a stage that the article states only of people other than the one at token person of the headline.
+func (r record) wrongPerson(person int) (fault, bool) {
+	name := r.head.tokens[person]
+	mayBeHis := func(i int) bool { return !r.isAboutSomeoneElse(i, name.Key) }
+	namesHim := func(i int) bool { return r.names(i, name.Key, true) }
+	if len(r.stated) == 0 || slices.ContainsFunc(r.stated, mayBeHis) || slices.ContainsFunc(r.hinted, namesHim) {
 		return fault{}, false
 	}
-	i, likeness := p.likeliest(h, others)
-	given := stageAt(p.body, i).stage
+	i, _ := r.likeliest(r.h, r.stated)
+	other, _ := r.body.personNear(i, r.isPersonAt)
+	return fault{
+		verdict: suspect, kind: Role, at: r.head.extent(min(r.h, person), max(r.h, person)), evidence: r.sentence(i),
+		message: stageOfAnother, args: []any{r.body.tokens[i].Text, r.body.tokens[other].Text, name.Text},
+	}, true
+}
+
+// wrongStage reports a stage that the article never tells of, though it gives another.
+func (r record) wrongStage() (fault, bool) {
+	i, likeness := r.likeliest(r.h, r.others)
+	if len(r.others) == 0 || len(r.stated) > 0 {
+		return fault{}, false
+	}
+	claimed, given := r.head.stageAt(r.h).stage, r.body.stageAt(i).stage
+	// A word such as "accusa" fits every stage, and does not undo a verdict.
+	if len(r.hinted) > 0 && (claimed != investigated || given < convicted || likeness < closeLikeness) {
+		return fault{}, false
+	}
+	f := fault{verdict: suspect, kind: Overclaim, at: r.head.extent(r.h, r.h), evidence: r.sentence(i), message: stageDiffers}
 	if given == acquitted || claimed == acquitted {
 		f.kind = Opposite
 	}
-	if given != claimed && likeness >= stageLikeness {
+	if given != claimed && likeness >= someLikeness {
 		f.verdict = contradicted
 	}
 	first := i
-	if given == claimed || p.body.tokens[i].IsAny("giudizio", "processo") {
-		first = max(i-adjectives, 0) // chiesta la condanna, rinviato a giudizio
+	for (given == claimed || given == tried) && first > i-verbGroup && !r.body.breaks(first) && first > 0 {
+		first-- // ha chiesto la condanna, è stato rinviato a giudizio
 	}
-	f.evidence, f.args = p.sentence(i), []any{p.body.words(first, i), p.head.tokens[h].Text}
+	f.args = []any{r.body.words(first, i), r.head.tokens[r.h].Text}
 	return f, true
 }
 
-var stageLikeness = 0.4
-
-// sharesSentence reports whether a person is named beside any of the tokens among, those of except aside.
-func (p *pair) sharesSentence(among []int, key string, except []int) bool {
-	return slices.ContainsFunc(among, func(i int) bool {
-		_, found := p.body.around(i, reach, reach, true, func(j int) bool { return p.body.tokens[j].Key == key })
-		_, stated := slices.BinarySearch(except, i)
-		return found && !stated
-	})
+// names reports whether the clause or the sentence of token i of the article has a key.
+func (r record) names(i int, key string, inClause bool) bool {
+	_, found := r.body.around(i, longestSentence, longestSentence, inClause, func(j int) bool { return r.body.tokens[j].Key == key })
+	return found
 }
 
 // isAboutSomeoneElse reports whether token i of the article is said of a person, and not of the one with that key.
-func (p *pair) isAboutSomeoneElse(i int, key string) bool {
-	isHim := func(j int) bool { return p.body.tokens[j].Key == key }
-	if _, found := p.body.around(i, 2*reach, 2*reach, true, isHim); found {
+func (r record) isAboutSomeoneElse(i int, key string) bool {
+	other, found := r.body.personNear(i, r.isPersonAt)
+	if !found || r.names(i, key, true) {
 		return false
 	}
-	if _, found := p.body.around(i, reach, reach, true, p.isPersonAt); found {
-		return true
-	}
-	_, him := p.body.around(i, 3*reach, 3*reach, false, isHim)
-	_, other := p.body.personNear(i, p.isPersonAt)
-	return other && !him
+	// In "Rossi e Bianchi, entrambi indagati" the nearest name is only one of them.
+	return r.names(i, r.body.tokens[other].Key, true) || !r.names(i, key, false)
 }

@@ -161,6 +161,19 @@ func (p *passage) fateAt(i int) noun {
 	return nounOf(p.at(i).Key)
 }
 
+// tellsOf reports whether the passage has any word for a fate.
+func (p *passage) tellsOf(fate noun) bool {
+	if p.fates == nil {
+		p.fates = map[noun]bool{}
+		for i := range p.tokens {
+			if n := p.fateAt(i); n.isFate() {
+				p.fates[n] = true
+			}
+		}
+	}
+	return p.fates[fate]
+}
+
 // direction returns the sign of a figure: written, or told as in "sceso del 18%" and "il 18% in più".
 func (p *passage) direction(f *figure) int {
 	if f.Sign != 0 || f.Form != italian.Cardinal {
@@ -168,7 +181,10 @@ func (p *passage) direction(f *figure) int {
 	}
 	for j := f.Last + 1; j < f.to && j <= f.Last+adjectives+1; j++ {
 		if p.tokens[j].Key == "in" && p.tokens[j+1].IsAny("piu", "meno") {
-			return map[string]int{"piu": +1, "meno": -1}[p.tokens[j+1].Key]
+			if p.tokens[j+1].Key == "meno" {
+				return -1
+			}
+			return +1
 		}
 	}
 	if !p.at(f.First-1).IsAny("del", "dell", "dello", "di") {
@@ -203,7 +219,7 @@ func (p *passage) wording(f *figure, withUnit bool) string {
 	if withUnit {
 		e.end = f.UnitEnd
 	}
-	if f.Weak && f.Form == italian.Cardinal { // "un" alone says little
+	if f.Weak && f.Form == italian.Cardinal && f.Unit == "" { // "un" alone says little
 		e.end = max(e.end, p.at(f.Last+1).End())
 	}
 	return [...]string{"-", "", "+"}[f.Sign+1] + strings.Join(strings.Fields(p.slice(e)), " ")

@@ -142,3 +142,13 @@ func (p *pair) placeAt(h int) (place *entity) {
 	}
 	return place
 }
+
+// isPlace reports whether the built-in lists have token i as the name or the demonym of a place.
+func (p *passage) isPlace(i int) bool {
+	for ph := range builtin().at(p, i) {
+		if ph.entity.place {
+			return true
+		}
+	}
+	return false
+}

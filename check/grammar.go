@@ -191,7 +191,7 @@ func (p *passage) endAt(i int) end {
 				return finalEnd
 			}
 			return neitherEnd
-		case !t.Is(italian.Article) && !t.IsAny("fine", "meta", "inizio", "prossimo", "circa") && !italian.IsWeekday(t):
+		case !t.Is(italian.Article) && !t.IsAny("fine", "meta", "inizio", "prossimo", "circa", "ore") && !t.Is(italian.Month) && !italian.IsWeekday(t):
 			return neitherEnd
 		}
 	}

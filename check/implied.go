@@ -19,50 +19,46 @@ const fewThings = 3
 
 // isImplied reports whether readers can tell a claim that no figure states: the
 // date of publication, an anniversary, or the count of a few things that the article lists.
-func (c claim) isImplied(rival match, rivalled bool) bool {
-	if c.isToday() || c.isListicle() && !rival.counts {
+func (c claim) isImplied(rival *match) bool {
+	closeRival := rival != nil && rival.words >= inPhrase
+	switch {
+	case c.isToday(), c.isListicle() && (rival == nil || !rival.counts):
 		return true
-	}
-	if c.isReckoned() && (c.Form == italian.Pair || rival.words < inPhrase) {
-		return true
-	}
-	switch c.Form {
-	case italian.Ordinal:
-		return false
-	case italian.Period:
-		return !rivalled
-	case italian.Date:
+	case c.Form == italian.Pair:
+		return c.countsSets()
+	case c.Form == italian.Date:
 		return !c.gives(func(f *figure) bool { return f.Form == italian.Date })
-	case italian.CalendarYear:
-		return c.isUnderstoodYear(rival, rivalled)
-	case italian.Ratio:
-		return !rivalled && (c.noun.isPeople() && c.Other <= fewThings || c.gives(func(f *figure) bool { return f.Value == c.Other }))
-	case italian.Cardinal:
-		return c.isImpliedCardinal(rival, rivalled)
+	case c.Form == italian.CalendarYear:
+		return c.isUnderstoodYear(rival)
+	case c.isReckoned():
+		return !closeRival
+	case rival != nil:
+		return false
+	case c.Form == italian.Ratio:
+		return c.noun.isPeople() && c.Other <= fewThings || c.gives(func(f *figure) bool { return f.Value == c.Other })
 	}
-	return false
+	return c.Form == italian.Period || c.Form == italian.Cardinal && c.isImpliedCardinal()
 }
 
-func (c claim) isImpliedCardinal(rival match, rivalled bool) bool {
+func (c claim) isImpliedCardinal() bool {
 	switch {
-	case !c.fate.isNone() && !c.tellsOf(c.fate):
+	case !c.fate.isNone() && !c.body.tellsOf(c.fate):
 		return false
-	case c.dimension == italian.Count && c.Value <= fewThings && c.Value == math.Floor(c.Value):
-		return !rivalled
-	case rivalled:
-		return false
+	case c.dimension == italian.Count && c.Value <= fewThings:
+		return c.Value == math.Floor(c.Value)
 	case c.Size == italian.Year:
-		return c.spans(italian.CalendarYear, func(f *figure) float64 { return f.Value }) || c.head.isDuration(c.figure) && c.endsRecently()
+		return c.spans(italian.CalendarYear, func(f *figure) float64 { return f.Value }) || isDuration(c.head, c.figure) && c.endsRecently()
 	case c.Size == italian.Day:
 		return c.spans(italian.Date, func(f *figure) float64 { return f.Value + math.Floor(f.Other*italian.Year/12/italian.Day) })
 	case c.Size == italian.Hour:
 		return c.spans(italian.Clock, func(f *figure) float64 { return f.Value })
+	case !c.IsBare() || c.Value >= 100:
+		return false
 	}
-	if c.IsBare() && strings.ContainsAny(c.head.tokens[c.First].Gap, italian.Apostrophes) && c.Value > 31 { // nel '43
-		return true
-	}
-	// A label, as in "puntata 47".
-	return c.IsBare() && c.Value < 100 && !c.head.at(c.First-1).Is(italian.Function) && !c.head.at(c.Last+1).Joined()
+	// Two bare digits may be a year or a label: "nel '43", "puntata 47", "under 30".
+	before := c.head.at(c.First - 1)
+	return strings.Contains(c.head.tokens[c.First].Gap, " '") || strings.ContainsAny(c.head.tokens[c.First].Gap, "‘") ||
+		!before.Is(italian.Function) && !c.head.at(c.Last+1).Joined()
 }
 
 // spans reports whether the claim is the time between two figures of a form, give or take one: "dal 3 al 5 maggio" are three days.
@@ -97,28 +93,43 @@ func (c claim) gives(is func(*figure) bool) bool {
 }
 
 // isUnderstoodYear reports whether the claim is a recent year, which an article rarely names, and no other rules it out.
-func (c claim) isUnderstoodYear(rival match, rivalled bool) bool {
+func (c claim) isUnderstoodYear(rival *match) bool {
 	edition := !c.head.at(c.First - 1).Is(italian.Function) // Sanremo 2024
 	if c.Value < firstRecentYear && !edition {
 		return false
 	}
-	later := c.gives(func(f *figure) bool { return f.Form == italian.CalendarYear && f.Value > c.Value+1 && f.First < lead })
-	return !later && (!rivalled || edition && rival.Value < c.Value && rival.words < inPhrase)
+	if rival == nil {
+		return !c.gives(func(f *figure) bool { return f.Form == italian.CalendarYear && f.Value > c.Value+1 && f.First < lead })
+	}
+	return edition && rival.Value < c.Value && rival.words < inPhrase
 }
 
-// isReckoned reports whether the claim follows from other figures by a convention of
-// the news: an anniversary from a year, a year by its last digits, the sets of a match from their games.
+// firstAnniversary is the fewest years that the press reckons from a date. Fewer fit some year of the article by chance.
+const firstAnniversary = 10
+
+// isReckoned reports whether the claim follows from a year of the article: as its anniversary, or as its last two digits.
 func (c claim) isReckoned() bool {
-	const gamesInSet = 6
+	if c.Size == italian.Year {
+		return c.Value >= firstAnniversary && !isAge(c.head, c.figure) && c.endsRecently()
+	}
+	return c.IsBare() && c.gives(func(f *figure) bool { return f.Form == italian.CalendarYear && math.Mod(f.Value, 100) == c.Value })
+}
+
+// The rules of tennis.
+const (
+	gamesInSet = 6
+	setsToWin  = 3
+)
+
+// countsSets reports whether the claim is the score in sets of a match whose games the article gives.
+func (c claim) countsSets() bool {
 	sets := 0.0
-	found := c.gives(func(f *figure) bool {
-		if f.Form == italian.Pair && max(f.Value, f.Other) >= gamesInSet {
+	for _, m := range c.matches {
+		if m.Form == italian.Pair && max(m.Value, m.Other) >= gamesInSet {
 			sets++
 		}
-		return f.Form == italian.CalendarYear && c.IsBare() && math.Mod(f.Value, 100) == c.Value
-	})
-	anniversary := c.Size == italian.Year && c.Value >= 10 && !c.head.isAge(c.figure) && c.endsRecently()
-	return found || anniversary || c.Form == italian.Pair && max(c.Value, c.Other) <= 3 && sets >= max(2, c.Value+c.Other)
+	}
+	return max(c.Value, c.Other) <= setsToWin && sets >= max(2, c.Value+c.Other)
 }
 
 // isToday reports whether the claim is the day of publication, which the article does not give: "oggi, lunedì 15 gennaio".
@@ -127,7 +138,7 @@ func (c claim) isToday() bool {
 		if f.Form != italian.Date && f.Form != italian.CalendarYear {
 			return false
 		}
-		_, found := p.around(f.First, 4, 0, false, func(i int) bool { return p.tokens[i].IsAny("oggi", "domani", "stasera") })
+		_, found := p.around(f.First, verbGroup, 0, false, func(i int) bool { return p.tokens[i].IsAny("oggi", "domani", "stasera") })
 		return found
 	}
 	return today(c.head, c.figure) && !c.gives(func(f *figure) bool { return today(c.body, f) })
@@ -146,5 +157,5 @@ func (c claim) isBackground() bool {
 	if c.Form != italian.Cardinal && c.Form != italian.Ratio {
 		return true
 	}
-	return c.Unit == italian.Time || c.IsBare() && c.Value < 1e3
+	return c.Unit == italian.Time || c.IsBare() && c.Value < largeSum
 }

@@ -140,13 +140,13 @@ func (s nameSearch) isName(i int, styled bool) bool {
 
 // hasRival reports whether the article has a name that the headline lacks, and that could stand where
 // token h does: in like surroundings, or in the opening lines with the given likeness.
-func (s nameSearch) hasRival(h int, inOpening float64) bool {
+func (s nameSearch) hasRival(h int, early float64) bool {
 	for i, t := range s.body.tokens {
 		if !t.Capitalised() || s.bodyStems[i] != 0 || t.Is(italian.Function) {
 			continue
 		}
 		likeness := s.likeness(h, i)
-		if likeness < closeLikeness && (i >= opening || likeness < inOpening) {
+		if likeness < closeLikeness && (i >= opening || likeness < early) {
 			continue
 		}
 		// The given name of someone whom the headline calls by surname is not a rival.

@@ -62,7 +62,9 @@ func droppedNegation(p *pair, h int) (fault, bool) {
 	_, negative := p.head.around(h, reach, reach, true, p.head.isNegative)
 	_, soft := p.head.around(h, verbGroup, 0, true, func(j int) bool { return j != h && p.head.softens(j) })
 	own := modalOf(p.head, h)
-	if negative || soft && own == noModal || p.head.isRaised(h) || p.head.tokens[h].Numeric() {
+	label := h == 0 && len(p.head.tokens) > 1 && p.head.breaks(1) // "Covid, un solo caso"
+	unfit := label || p.head.isRaised(h) || p.head.tokens[h].Numeric()
+	if unfit || negative || soft && own == noModal {
 		return fault{}, false
 	}
 	var negated, affirmed []int
@@ -71,7 +73,11 @@ func droppedNegation(p *pair, h int) (fault, bool) {
 			continue
 		}
 		if j, ok := p.body.negationOf(i); ok {
-			if given := modalOf(p.body, i); denies(p.body, j, i) && (given == own || own == noModal && given == ability) {
+			given := modalOf(p.body, i)
+			sameModal := given == own || own == noModal && given == ability
+			// To name a thing, as in "contro le differenze", is not to say that it is there.
+			mentioned := isNoun(p.head, h) && p.body.tokens[j].Key == "non"
+			if sameModal && !mentioned && denies(p.body, j, i) {
 				negated = append(negated, i)
 			}
 		} else if _, loosely := p.body.around(i, shortClause, 0, true, p.body.isNegative); !loosely {
@@ -93,6 +99,10 @@ func droppedNegation(p *pair, h int) (fault, bool) {
 func asserts(p *passage, i int) bool {
 	before := p.at(i - 1)
 	return !before.Is(italian.Article) && !before.IsAny("di", "a", "da", "per") && !italian.IsDerivedNoun(p.tokens[i].Key)
+}
+
+func isNoun(p *passage, i int) bool {
+	return p.at(i-1).Is(italian.Article) && p.tokens[i].Joined() && !italian.LooksConjugated(p.tokens[i]) && !p.at(i-2).Is(italian.Auxiliary)
 }
 
 // A modal is a verb that takes a negation to itself: "non vuole partire" denies the wish, not the leaving.

@@ -4,7 +4,7 @@ import "gattina/internal/italian"
 
 var noneRule = articleRule("none", `finds "nessun ferito" where the article counts some`, func(p *pair) []fault {
 	for h := range p.distinctWords() {
-		if !isNone(p.head, h) || p.head.asks(h) {
+		if !isNone(p.head, h) || p.head.asks(h) || p.refutes() {
 			continue
 		}
 		if f, ok := countOf(p, h); ok {
@@ -20,7 +20,9 @@ var noneRule = articleRule("none", `finds "nessun ferito" where the article coun
 // isNone reports whether the noun at token i is said not to exist, with nothing after it that narrows it, as "grave" would.
 func isNone(p *passage, i int) bool {
 	next := p.at(i + 1)
-	return p.tokens[i].Joined() && p.at(i-1).IsAny("nessun", "nessuna", "senza", "niente") && (!next.Joined() || next.Is(italian.Function) && !next.IsAny("tra", "fra"))
+	narrowed := next.Joined() && (!next.Is(italian.Function) || next.IsAny("tra", "fra"))
+	none := p.at(i-1).IsAny("nessun", "nessuna", "niente") || p.at(i-1).Key == "senza" && nounOf(p.tokens[i].Key).isFate()
+	return p.tokens[i].Joined() && none && !narrowed
 }
 
 // countOf returns the article's count of the noun at token h of the headline, unless it also says that there were none.
@@ -30,7 +32,7 @@ func countOf(p *pair, h int) (count *figure, found bool) {
 		if t.Is(italian.Function) || nounOf(t.Key) != thing {
 			continue
 		}
-		if _, denied := p.body.around(i, 6, 0, true, p.body.isNegative); denied {
+		if _, denied := p.body.around(i, shortClause, 1, true, p.body.isNegative); denied {
 			return nil, false
 		}
 	}

@@ -16,6 +16,8 @@ var oppositeRule = articleRule("opposite", "finds a word where the article, spea
 			continue
 		}
 		same, opposite := p.bySide(h)
+		// "Non ci sono speranze di trovarli vivi" does not say that they are alive.
+		opposite = slices.DeleteFunc(opposite, func(i int) bool { _, negated := p.body.around(i, reach, 0, true, p.body.negates); return negated })
 		i, score := p.against(h, opposite)
 		if _, other := p.likeliest(h, same); score > someLikeness && (len(same) == 0 || score >= other+oppositeLead) {
 			return []fault{{

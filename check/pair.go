@@ -177,6 +177,33 @@ const lead = 250
 // opening is how many words it takes to say who and where.
 const opening = 80
 
+// What a figure's or a moment's place in the article adds to its likeness.
+const (
+	inOpening = 0.6 // a headline mostly takes its facts from there
+	sameEnd   = 0.5 // both texts have it at the start of a range, or both at its end; at opposite ends, this is taken off
+)
+
+// momentLead is the likeness by which another date or moment must lead the headline's own, when the article has both.
+// It is less than a figure needs, since nothing but the words round them tells two dates apart.
+const momentLead = 0.8
+
+// standing returns how much the place of token i of the article fits that of token h of the headline, their words aside.
+func (p *pair) standing(h, i int) (fit float64) {
+	if own := p.head.endAt(h); own != neitherEnd {
+		fit = sameEnd * float64(own*p.body.endAt(i))
+	}
+	if i < opening {
+		fit += inOpening
+	}
+	return fit
+}
+
+// isNearShared reports whether any word of the headline stands near enough to token i of the article to bear on it.
+func (p *pair) isNearShared(i int) bool {
+	near := p.bodyStems[max(0, i-2*reach):min(len(p.bodyStems), i+2*reach+1)]
+	return slices.ContainsFunc(near, func(stem int) bool { return stem != 0 })
+}
+
 // against is likeliest for tokens that speak against the headline: they count for half past the lead, and not at all in a question.
 func (p *pair) against(h int, among []int) (best int, most float64) {
 	most = -1

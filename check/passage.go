@@ -15,6 +15,7 @@ type passage struct {
 	amounts    []italian.Amount
 	allFigures []figure
 	figureAt   []*figure // for each token
+	fates      map[noun]bool
 	allQuotes  []quote
 	inQuote    []bool // for each token
 	cased      *casing

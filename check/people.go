@@ -37,7 +37,7 @@ func (p *passage) isSubject(i int) bool {
 		i--
 	}
 	return !p.tokens[i].Joined() || !p.at(i-1).IsAny(
-		"di", "del", "della", "dell", "da", "dal", "dalla", "dall", "a", "al", "alla", "con", "su", "contro",
+		"di", "del", "della", "dell", "da", "dal", "dalla", "dall", "a", "ad", "al", "alla", "con", "su", "contro",
 		"caso", "omicidio", "delitto", "femminicidio", "processo", "inchiesta",
 	)
 }
@@ -54,7 +54,7 @@ func (p *passage) personNear(i int, isPerson func(j int) bool) (int, bool) {
 // standsAsSurname reports whether token i comes where a surname does: after a given name, an office, or a word such as "arrestato".
 func (p *passage) standsAsSurname(i int) bool {
 	before := p.at(i - 1)
-	return i > 0 && p.tokens[i].Joined() && p.tokens[i].Capitalised() && (knownNames()[before.Key] == "given" || before.Is(italian.Office) || stageAt(p, i-1).states)
+	return i > 0 && p.tokens[i].Joined() && p.tokens[i].Capitalised() && (knownNames()[before.Key] == "given" || before.Is(italian.Office) || p.stageAt(i-1).states)
 }
 
 // isPersonInHeadline reports whether token h of the headline is a surname of the article.
@@ -98,7 +98,7 @@ const attribution = 10
 func (p *passage) speakerAfter(q quote, isPerson func(int) bool) (int, bool) {
 	said := false
 	for j := q.last + 1; j <= q.last+attribution && !p.startsSentence(j); j++ {
-		if said && isPerson(j) {
+		if said && isPerson(j) && p.isSubject(j) {
 			return j, true
 		}
 		said = said || p.tokens[j].Is(italian.Saying)

@@ -7,24 +7,21 @@ import (
 )
 
 // How far a headline's figure may stray from the article's, as a share of its value.
-var (
-	roundRoom     = 0.08 // 2.000 for 1.987. A round figure may be meant as exact, so it gets little.
+const (
+	roundRoom     = 0.08 // 2.000 for 1.880. A round figure may be meant as exact, so it gets little.
 	smallRoom     = 0.04 // 50 for 49. Readers take 20 people for 20, not for 21.
 	unitRoom      = 0.25 // 2 milioni for 1,6 milioni: rounding to the last digit that is written
-	estimateRoom  = 0.15 // una trentina for 26
+	estimateRoom  = 0.15 // circa 120 for 105
 	boundRoom     = 0.2  // quasi 100 for 85
 	shareRoom     = 0.1  // 30% for un terzo
 	truncatedRoom = 0.06 // 1,2 milioni for 1,27 milioni
 )
 
-// ratioPoints is how many percentage points "uno su tre" may be off, and half as many for a ratio as small as "uno su dieci".
-var ratioPoints = 8.0
-
-// severalUpTo is how many times its unit a word such as "centinaia" can mean: 1.500 are still hundreds.
-var severalUpTo = 20.0
-
-// clockMinutes is how far "alle 8" may be from the time that the article gives.
-var clockMinutes = 30.0
+const (
+	ratioPoints  = 8.0  // the most percentage points that "uno su due" may be off; a small ratio gets half as many
+	severalUpTo  = 20.0 // how many times its unit a word such as "centinaia" can mean: 1.500 are still hundreds
+	clockMinutes = 30.0 // how far "alle 8" may be from the time that the article gives
+)
 
 func isClose(x, y float64) bool { return math.Abs(x-y) <= 1e-9*math.Abs(x) }
 
@@ -72,7 +69,7 @@ func isRounded(c, f *italian.Amount) bool {
 	apart := math.Abs(x - y)
 	switch {
 	case c.Bound == italian.Several:
-		return x <= y && y < severalUpTo*x && (f.Bound != italian.Several || c.Unit == italian.Time) || x >= 1e6 && y > x && y < 1e3*x
+		return isSeveral(c, f)
 	case f.Bound == italian.Several:
 		return false
 	case c.Form == italian.Ratio:
@@ -97,6 +94,17 @@ func isRounded(c, f *italian.Amount) bool {
 		room = smallRoom
 	}
 	return apart <= min(step/2, room*x) || y > x && apart < min(step, truncatedRoom*x)
+}
+
+// isSeveral reports whether f is as many as a word such as "centinaia" says. Millions go up to a billion.
+func isSeveral(c, f *italian.Amount) bool {
+	times, most := f.Base()/c.Base(), severalUpTo
+	if c.Value == 1e6 || c.Value == 1e9 {
+		most = 1e3
+	} else if f.Bound == italian.Several && c.Unit != italian.Time {
+		return false // tens are not hundreds
+	}
+	return 1 <= times && times < most
 }
 
 // isWithinBound reports whether c is a fair reading of an f that is itself inexact: 520 of "oltre 500".

@@ -24,7 +24,8 @@ var speakerRule = articleRule("speaker", "finds a quote that the article gives t
 	return nil
 })
 
-var sourceShare = 0.6
+// sourceShare is the least share of a condensed quote's content words that its source has.
+const sourceShare = 0.6
 
 // sourceOf returns the article's quote that has most of the words of the headline's, if only one does.
 func sourceOf(p *pair, q quote) (source quote, found bool) {
@@ -59,7 +60,8 @@ func isNamedBeside(p *pair, q quote, key string) bool {
 		_, last = p.body.sentenceAround(q.last + 1)
 	}
 	for j := first; j <= last; j++ {
-		if p.body.tokens[j].Key == key && (j < q.first || j > q.last || p.body.at(j-1).Is(italian.Saying) || p.body.at(j-2).Is(italian.Saying)) {
+		aside := p.body.at(j-1).Is(italian.Saying) || p.body.at(j-2).Is(italian.Saying) // «Restiamo - dice Rossi - a Valdoro»
+		if p.body.tokens[j].Key == key && (j < q.first || j > q.last || aside) {
 			return true
 		}
 	}

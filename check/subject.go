@@ -3,14 +3,11 @@ package check
 import "gattina/internal/italian"
 
 // How much a word says about a figure, by where it stands.
-var (
+const (
 	inPhrase    = 1.0
 	inSentence  = 0.5  // outside the phrase, it may be about all of the sentence's figures
 	inNeighbour = 0.15 // in the phrase of a like figure, or in the next sentence, it is about something else
 )
-
-// sameNoun is what counting the same thing adds to an affinity: more than any one word does.
-var sameNoun = 1.2
 
 // A subject is what a figure is about: for each stem of the headline, how much that word bears on it.
 type subject []float64

@@ -21,23 +21,34 @@ var timeRule = articleRule("time", "finds another day, month, season, time of da
 				verdict: suspect, kind: Time, at: p.head.extent(c.First, c.Last), evidence: p.sentence(rival.First),
 				message: wordsDiffer, args: []any{p.body.words(rival.First, rival.Last), p.head.words(c.First, c.Last)},
 			})
+		} else if isUnstated(p, c, given) {
+			faults = append(faults, fault{
+				verdict: suspect, kind: Time, at: p.head.extent(c.First, c.Last), evidence: p.closest(c.First),
+				message: timeAbsent, args: []any{p.head.words(c.First, c.Last)},
+			})
 		}
 	}
 	return faults
 })
 
+// isUnstated reports whether c is a time of year or of day, the article gives none, and the headline otherwise follows it closely.
+// A headline may well know the day of the week that the article calls "domani".
+func isUnstated(p *pair, c italian.Moment, given []italian.Moment) bool {
+	if c.InFigures || c.Scale != italian.InYear && c.Scale != italian.InDay {
+		return false
+	}
+	return p.followsClosely(c.First) && !slices.ContainsFunc(given, func(m italian.Moment) bool { return m.Scale == c.Scale })
+}
+
 // isInName reports whether a moment is part of a name, as in "Corriere della Sera" and "Di Maggio".
 func isInName(p *passage, m italian.Moment) bool {
 	t := p.tokens[m.Last]
-	holiday := t.IsAny("natale", "capodanno", "epifania", "pasqua", "pasquetta", "ferragosto")
+	holiday := t.IsAny("natale", "capodanno", "epifania", "pasqua", "pasquetta", "ferragosto") || t.Key == "silvestro" && p.at(m.Last-1).Key == "san"
 	return !m.InFigures && !holiday && t.Capitalised() && !p.opens(m.Last) && !p.isStyled()
 }
 
-var (
-	momentRival = 0.01
-	momentLead  = 0.8
-	nearRival   = 0.8
-)
+// nearRival is the likeness that "ieri" or "oggi" needs to be a rival, since a story has them for many things.
+const nearRival = 0.8
 
 // otherMoment returns the moment that the article gives in place of c, if it gives one.
 func otherMoment(p *pair, c italian.Moment, claims, given []italian.Moment) (rival italian.Moment, found bool) {
@@ -46,10 +57,7 @@ func otherMoment(p *pair, c italian.Moment, claims, given []italian.Moment) (riv
 		if m.Scale != c.Scale {
 			continue
 		}
-		score := p.likeness(c.First, m.First) + sameEnd*float64(p.head.endAt(c.First)*p.body.endAt(m.First))
-		if m.First < opening {
-			score += inOpening
-		}
+		score := p.likeness(c.First, m.First) + p.standing(c.First, m.First)
 		claimed := func(other italian.Moment) bool { return other.Scale == m.Scale && other.Overlaps(m) }
 		switch {
 		case c.Overlaps(m):
@@ -66,7 +74,7 @@ func otherMoment(p *pair, c italian.Moment, claims, given []italian.Moment) (riv
 	if c.Scale == italian.FromToday {
 		return rival, best >= nearRival
 	}
-	return rival, best >= momentRival
+	return rival, best > 0
 }
 
 var orderRule = articleRule("order", `finds "before" an event where the article has "after" it, and the other way round`, func(p *pair) []fault {
@@ -84,7 +92,7 @@ var orderRule = articleRule("order", `finds "before" an event where the article 
 				rival = i
 			}
 		}
-		if rival >= 0 && p.likeness(h, rival) > 0 {
+		if rival >= 0 {
 			first, _ := orderOf(p.body, rival)
 			return []fault{{
 				verdict: suspect, kind: Time, at: p.head.extent(word, h), evidence: p.sentence(rival),

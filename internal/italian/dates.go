@@ -131,7 +131,7 @@ func (r reader) isHour(a Amount) bool {
 	if !introduced || !r.at(a.First).Joined() || a.Unit != "" {
 		return false
 	}
-	sure := before.Key == "ore" || before.Key == "alle" && r.at(a.First-3).Key == "dalle"
+	sure := before.Key == "ore" || before.Key == "alle" && r.at(a.First-2).Numeric() || earlier.Key == "e" && r.at(a.First-3).Numeric()
 	feminine := strings.HasSuffix(r.word(a.Last+1), "e") || strings.HasSuffix(r.word(a.Last+1), "i") || r.word(a.Last+1) == "auto"
 	return a.Form == Cardinal && inRange(a.Value, 0, 24) && !r.measured(a) && (sure || !feminine || !r.counts(a))
 }

@@ -99,6 +99,9 @@ func momentPhrase(tokens []Token, i int) (Moment, bool) {
 		m.First, m.Last = i-1, i
 		return m, true
 	}
+	if before.Key == "pieno" && t.Key == "giorno" {
+		return Moment{Scale: InDay, From: 8, To: 18, First: i - 1, Last: i}, true
+	}
 	step := slices.Index([]string{"ora", "giorno", "settimana", "mese", "anno"}, t.Key)
 	if step < 0 {
 		return Moment{}, false

@@ -3,10 +3,10 @@ package proper
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/json"
 	"flag"
 	"maps"
 	"math"
-	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gattina/internal/italian"
+	"gattina/internal/lexical/logistic"
 	"gattina/internal/testenv"
 	"gattina/internal/testrows"
 	"gattina/internal/text"
@@ -49,35 +50,32 @@ func usages(t *testing.T) (train, test map[string]usage) {
 	return train, test
 }
 
-// fit runs stochastic gradient descent over the distinct words, a frequent one weighing a little more.
-func fit(words map[string]usage) []byte {
-	const epochs, rate, decay = 12, 0.09, 0.004
-	w := make([]float64, buckets)
-	keys, random := slices.Sorted(maps.Keys(words)), rand.New(rand.NewPCG(1, 1))
-	for epoch := range epochs {
-		random.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
-		for _, key := range keys {
-			u, active, sum := words[key], slices.Collect(features(key)), 0.0
-			for _, b := range active {
-				sum += w[b]
-			}
-			slope := (logistic(sum) - u.capital/u.all) * (1 + math.Log(u.all))
-			for _, b := range active {
-				w[b] -= rate * (1 - float64(epoch)/epochs) * (slope + decay*w[b])
+// fit returns the weights for the distinct words, a frequent one weighing a little more.
+func fit(t *testing.T, words map[string]usage) string {
+	const steps = 100
+	model := logistic.Model{Cells: 1 << 17, Penalty: 2e-7}
+	var examples []logistic.Example
+	for _, key := range slices.Sorted(maps.Keys(words)) {
+		u, features := words[key], appendFeatures(nil, key)
+		weight := (1 + math.Log(u.all)) / u.all / float64(2*len(words))
+		for class, times := range []float64{u.all - u.capital, u.capital} {
+			if times > 0 {
+				examples = append(examples, logistic.Example{Features: features, Positive: class == 1, Weight: weight * times})
 			}
 		}
 	}
-	stored := make([]byte, buckets)
-	for b := range w {
-		stored[b] = byte(int8(max(-127, min(127, math.Round(w[b]*scale)))))
-	}
-	return stored
+	params, err := model.Fit(t.Context(), examples, func(step int, _ []float64) bool { return step < steps })
+	require.NoError(t, err)
+	fitted := model.Table(params)
+	header, err := json.Marshal(fitted)
+	require.NoError(t, err)
+	return string(header) + "\n" + fitted.Cells()
 }
 
 func TestAccuracy(t *testing.T) {
 	train, test := usages(t)
 	if *refit {
-		weights = string(fit(train))
+		weights = fit(t, train)
 		require.NoError(t, os.WriteFile("weights.bin", []byte(weights), 0o644))
 	}
 	var right, all, rightUnseen, unseen float64
@@ -96,7 +94,6 @@ func TestAccuracy(t *testing.T) {
 }
 
 func TestChance(t *testing.T) {
-	require.Len(t, weights, buckets)
 	for _, key := range strings.Fields("muore debutta esordio follia plauso spoiler sgomberato scricchiola") {
 		assert.Less(t, Chance(key), 0.5, key)
 	}

@@ -5,46 +5,49 @@ package proper
 
 import (
 	_ "embed"
-	"hash/crc32"
-	"iter"
-	"math"
+	"encoding/json"
+	"strings"
+	"sync"
+
+	"gattina/internal/lexical"
 )
 
-// weights holds a signed byte for each bucket. It is built in, so it always matches this code.
+// weights holds a table: a line of JSON, then its cells. It is built in, so it always matches this code.
 //
 //go:embed weights.bin
 var weights string
 
-const (
-	buckets     = 1 << 17
-	scale       = 32 // of a stored weight
-	longestRun  = 5
-	longestWord = 40
-)
+var table = sync.OnceValue(func() (t lexical.Table) {
+	header, cells, _ := strings.Cut(weights, "\n")
+	if err := json.Unmarshal([]byte(header), &t); err != nil {
+		panic(err)
+	}
+	t.Take(cells)
+	return t
+})
 
 // Chance returns how likely a word is to take a capital in the middle of a
 // sentence, from 0 to 1. The key is in lower case and without accents.
 func Chance(key string) float64 {
-	sum := 0.0
-	for bucket := range features(key) {
-		sum += float64(int8(weights[bucket]))
-	}
-	return logistic(sum / scale)
+	var buffer [128]uint32
+	return lexical.Sigmoid(table().Logit(appendFeatures(buffer[:0], key)))
 }
 
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+const (
+	longestRun  = 5  // in letters: about a suffix
+	longestWord = 40 // in bytes; the rest of a longer one is not read
+)
 
-// features yields the buckets of a word and of its runs of letters.
-func features(key string) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		word := []byte("<" + key[:min(len(key), longestWord)] + ">")
-		for start := range word {
-			for end := start + 2; end <= len(word); end++ {
-				// The only longer runs are the whole word, with or without its last letter.
-				if (end-start <= longestRun || start == 0 && end >= len(word)-2) && !yield(crc32.ChecksumIEEE(word[start:end])%buckets) {
-					return
-				}
+// appendFeatures appends a feature for a word and for each of its runs of letters.
+func appendFeatures(features []uint32, key string) []uint32 {
+	word := "<" + key[:min(len(key), longestWord)] + ">"
+	for start := range len(word) {
+		for end := start + 2; end <= len(word); end++ {
+			// The only longer runs are the whole word, with or without its last letter.
+			if end-start <= longestRun || start == 0 && end >= len(word)-2 {
+				features = append(features, lexical.Feature(0, lexical.Hash(word[start:end])))
 			}
 		}
 	}
+	return features
 }

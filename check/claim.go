@@ -1,0 +1,183 @@
+package check
+
+import (
+	"math"
+	"slices"
+
+	"gattina/internal/italian"
+)
+
+// A claim is a figure of the headline, with the article's figures that it can be compared with.
+type claim struct {
+	*pair
+	*figure
+	matches []match
+}
+
+// A match is a figure of the article, as it stands to a claim.
+type match struct {
+	*figure
+	agrees    bool    // it has the claim's value and sign
+	counts    bool    // it counts the claim's noun
+	contested bool    // as a rival: another figure has nearly as good a title
+	words     float64 // what their subjects share
+	affinity  float64 // how surely the two are about the same thing
+}
+
+// What adds to an affinity, on a scale on which one word shared by both phrases is 1.
+// The sizes are those that best told right figures from wrong ones in model-written headlines.
+const (
+	nearbyWords = 0.5 // for each unit of likeness, which favours the words that are closest
+	sameNoun    = 1.2 // both count the same thing
+	repeated    = 0.4 // the article gives the figure more than once, so it is a main one
+	otherThing  = 0.8 // taken off a figure that agrees, but has another noun or dimension
+	perOrder    = 0.5 // taken off a rival for each power of ten between the two
+)
+
+func newClaim(p *pair, f *figure) claim {
+	c := claim{pair: p, figure: p.head.describe(f)}
+	own, other := p.head.subjectOf(f, p.headStems, make(subject, len(p.places))), make(subject, len(p.places))
+	for h := f.from; h <= f.to; h++ {
+		if c.isOwnNoun(h) {
+			own[p.headStems[h]] = 0 // sameNoun is its weight
+		}
+	}
+	figures := p.body.figures()
+	for i := range figures {
+		m := match{figure: &figures[i]}
+		alike := isComparable(f, m.figure)
+		if m.agrees = alike && agrees(f.Amount, m.Amount) || hasSameDigits(f, m.figure); !alike && !m.agrees {
+			continue
+		}
+		p.body.describe(m.figure)
+		if p.isNearShared(m.First) {
+			m.words = own.shared(p.body.subjectOf(m.figure, p.bodyStems, other))
+			m.affinity = m.words + nearbyWords*p.likeness(f.First, m.First)
+		}
+		m.affinity += p.standing(f.First, m.First)
+		if m.counts = c.isCountedBy(m.figure); m.counts {
+			m.affinity += sameNoun
+		}
+		m.agrees = m.agrees && f.sign*m.sign >= 0 && !c.isReversedScore(&m)
+		c.matches = append(c.matches, m)
+	}
+	return c
+}
+
+// isOwnNoun reports whether token h of the headline is what the claim counts.
+func (c claim) isOwnNoun(h int) bool {
+	n := nounOf(c.head.tokens[h].Key)
+	return n == c.noun || n == c.fate
+}
+
+// isComparable reports whether two figures have one dimension.
+func isComparable(a, b *figure) bool {
+	return a.dimension == b.dimension || mayBeMoney(a) && mayBeMoney(b)
+}
+
+// largeSum is the least amount that readers take for money when it has no currency.
+const largeSum = 1e4
+
+// mayBeMoney reports whether a figure is money, or a large one of nothing that we know to be counted: "88 milioni di risparmi".
+func mayBeMoney(f *figure) bool {
+	if f.dimension != italian.Count || f.Value < largeSum {
+		return f.dimension == italian.Money
+	}
+	return nounOf(f.Noun).section == ""
+}
+
+// hasSameDigits reports whether the article's f may be the claim c in another
+// form, or one of them does not say what it measures: "Rossi, 54, ha detto".
+func hasSameDigits(c, f *figure) bool {
+	switch {
+	case c.Form == italian.Pair:
+		return false
+	case f.Form == italian.Pair: // a range, or the two sides of a score
+		return c.Form == italian.Cardinal && (c.Value == f.Value || c.Value == f.Other)
+	case f.Form == italian.Ratio && c.dimension == italian.Count: // the two figures of "8 voti su 15"
+		return c.Value == f.Other || c.Value == math.Round(f.Value*f.Other/100)
+	case c.Value != f.Value:
+		return false
+	case f.Form == italian.CalendarYear && c.Form == italian.Cardinal: // "più di 2000" may be no year
+		return f.Value == 2000
+	}
+	// The fifth victim makes five victims.
+	isRankOf := func(rank, other *figure) bool {
+		return rank.Form == italian.Ordinal && (other.dimension == italian.Count || other.Size == italian.Year)
+	}
+	return c.IsBare() || f.IsBare() && !f.Weak || isRankOf(c, f) || isRankOf(f, c)
+}
+
+// isCountedBy reports whether a figure of the article counts what the claim does.
+func (c claim) isCountedBy(f *figure) bool {
+	if !c.fate.isNone() {
+		return c.body.counts(f, c.fate) || f.fate.isNone() && c.body.counts(f, c.noun)
+	}
+	return c.body.counts(f, c.noun) || c.noun.isNone() && c.head.counts(c.figure, f.noun)
+}
+
+// excludes reports whether a match surely counts something else: the injured for the dead, or wards for people.
+func (c claim) excludes(m *match) bool {
+	switch {
+	case m.counts || c.fate.isNone():
+		return false
+	case !m.fate.isNone() || m.dimension != italian.Count:
+		return true
+	case m.noun.isNone() || m.noun.isPeople():
+		return false
+	}
+	return m.noun.section != "" || !c.body.tellsOf(c.fate) // a noun that we do not know may be people
+}
+
+// support returns the agreeing figure that is most surely about the same thing, or nil.
+func (c claim) support() *match {
+	var best match
+	times := 0
+	for _, m := range c.matches {
+		if !m.agrees || c.excludes(&m) {
+			continue
+		}
+		otherNoun := !m.noun.isNone() && !c.noun.isNone()
+		if !m.counts && (otherNoun || !isComparable(c.figure, m.figure)) {
+			m.affinity -= otherThing
+		}
+		if times++; times == 1 || m.affinity > best.affinity {
+			best = m
+		}
+	}
+	if times == 0 {
+		return nil
+	}
+	if times > 1 {
+		best.affinity += repeated
+	}
+	return &best
+}
+
+// isReversedScore reports whether the texts give one score to the same two teams, but not in the same order.
+func (c claim) isReversedScore(m *match) bool {
+	if c.Form != italian.Pair || m.Form != italian.Pair || c.Value == c.Other {
+		return false
+	}
+	home, away := teams(c.head, c.First, c.headStems)
+	first, second := teams(c.body, m.First, c.bodyStems)
+	switch {
+	case home == 0 || away == 0:
+		return false
+	case home == first && away == second:
+		return c.Value != m.Value
+	}
+	return home == second && away == first && c.Value == m.Value
+}
+
+// teams returns the stems of the two names in a fixture such as "Roma-Lazio", in the sentence of token i.
+func teams(p *passage, i int, stems []int) (home, away int) {
+	first, last := p.sentenceAround(i)
+	for j := first + 1; j <= last; j++ {
+		t := p.tokens[j]
+		if t.Capitalised() && p.tokens[j-1].Capitalised() && slices.Contains([]string{"-", "–", " - ", " – "}, t.Gap) {
+			return stems[j-1], stems[j]
+		}
+	}
+	return 0, 0
+}

@@ -1,0 +1,174 @@
+package check
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"gattina/internal/italian"
+)
+
+// Marks on the scale of affinity.
+const (
+	leastRival = 0.5 // a rival needs a shared word in its sentence, or a place in the opening
+	clearLead  = 0.4 // with less of a lead over the next one, we cannot say which figure is meant
+)
+
+// rival returns the figure that the article seems to give in the claim's stead, or nil.
+func (c claim) rival() *match {
+	best, runnerUp := match{affinity: math.Inf(-1)}, math.Inf(-1)
+	for _, m := range c.matches {
+		if m.agrees || m.affinity < leastRival-clearLead || !c.mayRival(&m) {
+			continue
+		}
+		if m.affinity -= perOrder * c.ordersFrom(&m); m.affinity > best.affinity {
+			m, best = best, m
+		}
+		if m.figure != nil && !isSameValue(m.figure, best.figure) {
+			runnerUp = max(runnerUp, m.affinity)
+		}
+	}
+	if best.affinity < leastRival {
+		return nil
+	}
+	best.contested = best.affinity-runnerUp < clearLead
+	return &best
+}
+
+func isSameValue(a, b *figure) bool { return a.Base() == b.Base() && a.Other == b.Other }
+
+// mayRival reports whether a match that disagrees can be about what the claim is.
+func (c claim) mayRival(m *match) bool {
+	otherNoun := m.dimension == italian.Count && !m.counts && !c.noun.isNone() && !m.noun.isNone()
+	switch {
+	case c.excludes(m), c.body.isDateline(m.First), !c.statesNumber(m):
+		return false
+	case otherNoun && (!c.noun.isPeople() || !m.noun.isPeople()):
+		return false
+	case isAge(c.head, c.figure) && !mayBeAge(c.body, m.figure), isAge(c.body, m.figure) && !mayBeAge(c.head, c.figure):
+		return false
+	}
+	// A figure that the headline also gives has its own place there.
+	return m.counts || !c.head.hasOther(c.figure, m.figure)
+}
+
+// statesNumber reports whether a match means its number, as "un", "secondo" and "da anni" seldom do.
+func (c claim) statesNumber(m *match) bool {
+	switch {
+	case m.Bound == italian.Several:
+		return !agrees(m.Amount, c.Amount) && (m.Unit != italian.Time || m.words >= inPhrase)
+	case !m.Weak:
+		return true
+	case c.body.tokens[m.First].Numeric(): // Covid-19
+		return false
+	case m.Form == italian.Ordinal, c.body.tokens[m.First].IsAny("zero", "sei", "venti"):
+		return m.counts
+	case c.body.isArticle(m.figure):
+		return m.counts && !m.fate.isNone() || c.body.at(m.Last+1).IsAny("solo", "sola", "unico", "unica")
+	}
+	return true
+}
+
+// hasOther reports whether a headline has, near its figure own, another with the value of f.
+func (p *passage) hasOther(own, f *figure) bool {
+	return slices.ContainsFunc(p.figureAt[max(0, own.First-longestSentence):min(len(p.tokens), own.Last+longestSentence)], func(other *figure) bool {
+		return other != nil && other != own && other.dimension == f.dimension && isSameValue(other, f)
+	})
+}
+
+// isAge reports whether a figure is surely an age: 54enne.
+func isAge(p *passage, f *figure) bool {
+	key := p.tokens[f.Last].Key
+	return f.Size == italian.Year && (strings.HasSuffix(key, "enne") || strings.HasSuffix(key, "enni"))
+}
+
+// mayBeAge tells "di 54 anni" and "Rossi, 54 anni" from "dopo 54 anni" and "patteggia due anni".
+func mayBeAge(p *passage, f *figure) bool {
+	before := p.at(f.First - 1)
+	introduced := !p.tokens[f.First].Joined() || before.Is(italian.Function) || before.IsAny("compie", "compiuto", "compiuti")
+	return isAge(p, f) || f.Size == italian.Year && introduced && !isDuration(p, f)
+}
+
+// isDuration tells "dopo 30 anni" and "30 anni fa" from an age or a sentence.
+func isDuration(p *passage, f *figure) bool {
+	return p.at(f.First-1).IsAny("da", "dopo", "per", "in", "tra", "fra", "ultimi") || p.at(f.Last+2).IsAny("fa", "dopo", "prima", "dalla", "dal", "dall")
+}
+
+// ordersFrom returns how many powers of ten lie between the claim and a match, or 0 if only the noughts differ: that is a common slip.
+func (c claim) ordersFrom(m *match) float64 {
+	if c.Form != italian.Cardinal || c.Value <= 0 || m.Value <= 0 || c.Value == m.Value {
+		return 0
+	}
+	orders := math.Abs(math.Log10(c.Base() / m.Base()))
+	if isClose(orders, math.Round(orders)) {
+		return 0
+	}
+	return orders
+}
+
+// remoteOrders is how many powers of ten, about a factor of three, put a rival too far off to be a slip for the claim.
+const remoteOrders = 0.5
+
+// isSure reports whether a rival is about the same thing beyond doubt, so that it contradicts the claim.
+func (c claim) isSure(rival *match) bool {
+	if c.isAboutAnother(rival) {
+		return false
+	}
+	beside, elsewhere, absent := c.findPhrase(rival)
+	switch {
+	case c.ordersFrom(rival) > remoteOrders && c.fate.isNone(): // 204 transplants in a year are no correction for six in a day
+		return elsewhere == 0 && beside >= absent && (rival.counts || beside > 0)
+	case rival.counts:
+		return beside >= elsewhere || len(c.matches) == 1
+	case c.dimension == italian.Count && !c.noun.isNone() && !mayBeMoney(c.figure):
+		return rival.words >= inPhrase && elsewhere == 0
+	}
+	return beside >= elsewhere && rival.words >= inSentence
+}
+
+// findPhrase counts the words of the claim's phrase by where the article has them: in the rival's sentence, only elsewhere, or nowhere.
+func (c claim) findPhrase(rival *match) (beside, elsewhere, absent int) {
+	first, last := c.body.sentenceAround(rival.First)
+	for h := c.from; h <= c.to; h++ {
+		switch stem := c.headStems[h]; {
+		case stem == 0 || !c.head.isTopical(h) || c.isOwnNoun(h):
+		case slices.Contains(c.bodyStems[first:last+1], stem):
+			beside++
+		case len(c.places[stem]) > 0:
+			elsewhere++
+		default:
+			absent++
+		}
+	}
+	return beside, elsewhere, absent
+}
+
+// isAboutAnother reports whether the headline ties the claim to a name or a
+// year that the rival lacks, and the rival has another: Lombardia for Campania.
+func (c claim) isAboutAnother(rival *match) bool {
+	isLabel := func(p *passage, i int) bool {
+		if f := p.figureAt[i]; f != nil {
+			return f.Form == italian.CalendarYear && c.Form != italian.CalendarYear
+		}
+		return p.isProper(i) || p.isPlace(i)
+	}
+	first, last := c.body.sentenceAround(rival.First)
+	if rival.previous != nil {
+		first = rival.from
+	}
+	if rival.next != nil {
+		last = rival.to
+	}
+	other := false
+	for i := first; i <= last; i++ {
+		other = other || isLabel(c.body, i) && c.bodyStems[i] == 0
+	}
+	for h := max(0, c.from-reach); other && h <= c.to; h++ {
+		// Before the claim's phrase, a place or a label that the article knows is about all that follows: "Campania, 288 morti".
+		ties := h >= c.from || c.head.isPlace(h) || h == c.from-1 && len(c.occurrences(h)) > 0
+		if ties && isLabel(c.head, h) && !slices.Contains(c.bodyStems[first:last+1], c.headStems[h]) {
+			return true
+		}
+	}
+	return false
+}

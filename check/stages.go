@@ -1,0 +1,62 @@
+package check
+
+import (
+	_ "embed"
+	"sync"
+
+	"gattina/internal/italian"
+)
+
+// A stage is a step of a court case.
+type stage int
+
+const (
+	noStage stage = iota
+	investigated
+	arrested
+	tried
+	convicted
+	acquitted
+)
+
+// A stageWord tells of a stage. One that states it, such as "arrestato", can mean nothing else, as "fermato" can.
+type stageWord struct {
+	stage  stage
+	states bool
+}
+
+//go:embed data/stages.txt
+var stagesFile string
+
+var stageWords = sync.OnceValue(func() map[string]stageWord {
+	words, current, last := map[string]stageWord{}, noStage, ""
+	for section, line := range italian.Lines(stagesFile) {
+		first := section != last
+		if last = section; first {
+			current++
+		}
+		for key := range italian.Forms(line) {
+			words[key] = stageWord{current, first || words[key].states}
+		}
+	}
+	return words
+})
+
+// stageAt returns the stage that token i tells of. It leaves out "arresto cardiaco", "a mio giudizio" and "condanna la violenza".
+func (p *passage) stageAt(i int) stageWord {
+	t, before, next := p.tokens[i], p.at(i-1), p.at(i+1)
+	word := stageWords()[t.Key]
+	switch t.Key {
+	case "arresto":
+		if next.IsAny("cardiaco", "cardiocircolatorio", "respiratorio") || p.at(i-2).Key == "battuta" {
+			return stageWord{}
+		}
+	case "giudizio", "processo":
+		word.states = before.Key == "a" && next.Key != "di" && !next.Is(italian.Article)
+	case "imputato", "imputata", "imputati", "imputate": // as a noun it names anyone whose case is not closed
+		word.states = !before.Is(italian.Article)
+	case "condanna", "condannano", "condanne":
+		word.states = !next.Joined() || next.IsAny("a", "ad", "per", "all") || before.Is(italian.Article)
+	}
+	return word
+}
