@@ -3,6 +3,8 @@ package gattina_test
 import (
 	"context"
 	"fmt"
+	"math"
+	"unicode/utf8"
 
 	"gattina"
 )
@@ -59,4 +61,56 @@ func ExamplePull() {
 		panic(err)
 	}
 	defer judge.Close()
+}
+
+func ExampleResult_findings() {
+	ctx := context.Background()
+	judge, err := gattina.Open(ctx, gattina.Options{Profile: gattina.Builtin})
+	if err != nil {
+		panic(err)
+	}
+	defer judge.Close()
+
+	results, err := judge.Score(ctx, gattina.Item{Headline: "La fabbrica assume 650 operai", Article: "La fabbrica assume 550 operai."})
+	if err != nil {
+		panic(err)
+	}
+	for _, f := range results[0].Findings {
+		fmt.Printf("%s %q: %s\n", f.Group, f.Span.Text, f.Message)
+	}
+	// Output: fact "650": the article says 550, the headline says 650
+}
+
+const length gattina.Metric = "length"
+
+// withLength adds a metric to those of another Scorer.
+type withLength struct{ gattina.Scorer }
+
+func (w withLength) Score(ctx context.Context, items ...gattina.Item) ([]gattina.Result, error) {
+	results, err := w.Scorer.Score(ctx, items...)
+	for i := range results {
+		results[i].Scores[length] = float64(utf8.RuneCountInString(items[i].Headline))
+		results[i].Signature += "|length:1"
+	}
+	return results, err
+}
+
+func ExampleDefine() {
+	err := gattina.Define(gattina.Definition{Name: length, Max: math.Inf(1), Direction: gattina.Lower})
+	if err != nil {
+		panic(err)
+	}
+	ctx := context.Background()
+	judge, err := gattina.Open(ctx, gattina.Options{Profile: gattina.Builtin})
+	if err != nil {
+		panic(err)
+	}
+	defer judge.Close()
+
+	results, err := withLength{judge}.Score(ctx, gattina.Item{Headline: "Piove in città"})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(results[0].Scores[length], length.HigherIsBetter())
+	// Output: 14 false
 }

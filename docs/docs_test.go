@@ -88,7 +88,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 func TestCommands(t *testing.T) {
 	env := freshBin(t)
 	shell(t, "..", "go install ./cmd/gattina", env...)
-	help := shell(t, ".", "for c in '' score check generate compare suggest train eval pull; do gattina $c --help; done", env...)
+	help := shell(t, ".", "for c in '' score check generate compare rank suggest train eval pull; do gattina $c --help; done", env...)
 	server := llmtest.Start(t, nil)
 	toMock := strings.NewReplacer("http://localhost:11434", server.URL, "http://localhost:8080", server.URL)
 

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -15,7 +14,6 @@ import (
 	"gattina/internal/stats"
 	"gattina/internal/testenv"
 	"gattina/internal/testrows"
-	"gattina/train"
 )
 
 type frankRow struct {
@@ -24,8 +22,7 @@ type frankRow struct {
 	signals                                map[string]float64 // oriented so that higher should mean more factual
 }
 
-// TestAgreementWithFRANK logs the tables of metrics.md. It adds the compact
-// profile, which takes minutes, if GATTINA_TEST_SLOW is set.
+// TestAgreementWithFRANK logs the tables of metrics.md.
 func TestAgreementWithFRANK(t *testing.T) {
 	rows := testrows.Read[frankRow](t, testenv.Data(t, "en_frank.jsonl.gz"))
 	items := make([]gattina.Item, len(rows))
@@ -39,26 +36,16 @@ func TestAgreementWithFRANK(t *testing.T) {
 		}
 	}
 	names := []string{"novel words", "novel bigrams"}
-	add := func(profile gattina.Profile, chosen ...gattina.Metric) {
-		results, err := gattinatest.Shared(gattina.Options{Profile: profile, Metrics: chosen}).Score(t.Context(), items...)
-		require.NoError(t, err)
-		for _, m := range chosen {
-			name, sign := string(m), -1.0
-			if m.HigherIsBetter() {
-				name, sign = fmt.Sprintf("%s, %s", m, profile), 1
-			}
-			names = append(names, name)
-			for i, r := range results {
-				fitted := m == gattina.HA && train.Fold(rows[i].ID) != 0 // the other summaries taught it what English looks like
-				if value, ok := r.Scores[m]; ok && !fitted {
-					rows[i].signals[name] = sign * value
-				}
+	chosen := []gattina.Metric{gattina.SA, gattina.SA2, gattina.AR, gattina.AR2}
+	results, err := gattinatest.Shared(gattina.Options{Metrics: chosen}).Score(t.Context(), items...)
+	require.NoError(t, err)
+	for _, m := range chosen {
+		names = append(names, string(m))
+		for i, r := range results {
+			if value, ok := r.Scores[m]; ok {
+				rows[i].signals[string(m)] = -value
 			}
 		}
-	}
-	add(gattina.Builtin, gattina.SA, gattina.SA2, gattina.AR, gattina.AR2, gattina.HA)
-	if os.Getenv("GATTINA_TEST_SLOW") != "" {
-		add(gattina.Compact, gattina.HA)
 	}
 
 	var table strings.Builder

@@ -37,3 +37,24 @@ func Example() {
 	// Il museo riapre con 550 reperti - findings: 0
 	// Il museo riapre con 650 reperti - findings: 1
 }
+
+func ExampleRank() {
+	ctx := context.Background()
+	judge, err := gattina.Open(ctx, gattina.Options{Profile: gattina.Builtin})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer judge.Close()
+
+	ranked, err := suggest.Rank(ctx, judge, article, "Il museo riapre con 650 reperti", "Il museo riapre con 550 reperti")
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	for _, s := range ranked {
+		fmt.Println(s.Headline, "- contradicted:", s.HasFact())
+	}
+	// Output:
+	// Il museo riapre con 550 reperti - contradicted: false
+	// Il museo riapre con 650 reperti - contradicted: true
+}

@@ -64,7 +64,7 @@ func TestRankRowsGathersEachArticle(t *testing.T) {
 	articles, err := suggest.RankRows(t.Context(), results{"a": judged(0.9), "b": judged(0.5), "c": judged(0.1)}, func(yield func(dataset.Row, error) bool) {
 		for i := 0; i < len(rows) && yield(rows[i], nil); i++ {
 		}
-	})
+	}, check.Options{})
 	require.NoError(t, err)
 	got := make([][]string, len(articles))
 	for i, candidates := range articles {

@@ -15,9 +15,11 @@ import (
 // RankRows is [Rank] for each article of a file. It returns the rows of each article, best first,
 // and the articles in the order in which they first come. An article's rows need not be next to
 // each other. A row that has no article, or that cannot be judged, becomes a failed row.
-func RankRows(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Row, error]) (articles [][]benchmark.Scored, err error) {
-	r, err := newRanker(scorer, check.Options{})
-	if err != nil {
+//
+// rules configure the findings if the scorer gives none.
+func RankRows(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Row, error], rules check.Options) (articles [][]benchmark.Scored, err error) {
+	r := ranker{scorer: scorer}
+	if r.rules, err = check.New(rules); err != nil {
 		return nil, err
 	}
 	places := map[string]int{}

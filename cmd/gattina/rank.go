@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,12 @@ import (
 
 // rankingMetrics are those that rank and suggest compute and show.
 var rankingMetrics = []gattina.Metric{gattina.Quality, gattina.Facts, gattina.HA, gattina.NS}
+
+// chooseForRanking asks for the ranking metrics. Under the paper's profile, facts and quality are not among them.
+func (f *modelFlags) chooseForRanking() {
+	usual, _ := f.opts.ChosenMetrics() // the defaults are always valid
+	f.opts.Metrics = slices.DeleteFunc(usual, func(m gattina.Metric) bool { return !slices.Contains(rankingMetrics, m) })
+}
 
 type rankFlags struct {
 	in      inputFlags
@@ -63,7 +70,7 @@ func (f *rankFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer out.discard()
-	f.models.opts.Metrics = rankingMetrics
+	f.models.chooseForRanking()
 	judge := &lazyJudge{cmd: cmd, flags: &f.models}
 	defer judge.close()
 
@@ -74,26 +81,12 @@ func (f *rankFlags) run(cmd *cobra.Command, args []string) error {
 				return
 			}
 		}
-	})
+	}, f.models.opts.Check)
 	if bar.finish(); err != nil {
 		return err
 	}
-	summary := benchmark.Summary{MeansOnly: true}
-	for _, candidates := range articles {
-		if out.rows == nil && files != nil {
-			fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n\n", plain(candidates[0].Row.Where()), clip(candidates[0].Row.Text, 60))
-		}
-		for i, s := range candidates {
-			if out.rows == nil {
-				printRanked(cmd.OutOrStdout(), i+1, s.Row.Headline(), s.Result)
-			}
-			err := out.write(func() dataset.Fields { return s.Output().With(dataset.Field{Name: "rank", Value: i + 1}) })
-			if err := errors.Join(err, summary.Add(s)); err != nil {
-				return err
-			}
-		}
-	}
-	if err := out.close(); err != nil {
+	summary, err := writeRanked(out, articles, files != nil)
+	if err != nil {
 		return err
 	}
 	if out.table && (out.rows != nil || summary.Rows == 0) {
@@ -106,6 +99,27 @@ func (f *rankFlags) run(cmd *cobra.Command, args []string) error {
 		return errFound
 	}
 	return nil
+}
+
+// writeRanked writes the rows or, if they go nowhere, lists them. It closes the output.
+func writeRanked(out *output, articles [][]benchmark.Scored, nameArticles bool) (summary benchmark.Summary, err error) {
+	w := out.cmd.OutOrStdout()
+	summary.MeansOnly = true
+	for _, candidates := range articles {
+		if first := candidates[0].Row; out.rows == nil && nameArticles {
+			fmt.Fprintf(w, "%s: %s\n\n", plain(first.Where()), clip(first.Text, 60))
+		}
+		for i, s := range candidates {
+			if out.rows == nil {
+				printRanked(w, i+1, s.Row.Headline(), s.Result)
+			}
+			err := out.write(func() dataset.Fields { return s.Output().With(dataset.Field{Name: "rank", Value: i + 1}) })
+			if err := errors.Join(err, summary.Add(s)); err != nil {
+				return summary, err
+			}
+		}
+	}
+	return summary, out.close()
 }
 
 // rows returns the rows to rank. With --article the arguments are headlines, and otherwise they are files.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"gattina/internal/testmodels"
 )
 
 const trueHeadline, falseHeadline = "Riapre il museo del mare con 550 reperti", "Riapre il museo del mare con 650 reperti"
@@ -38,6 +40,14 @@ func TestRankAFile(t *testing.T) {
 	assert.Equal(t, [][]any{{"3", 1.0, false}, {"1", 2.0, false}, {"2", 1.0, false}, {"4", 1.0, true}}, got)
 	assert.Equal(t, 1, o.status)
 	assert.Contains(t, o.stderr, "1 of 4 rows")
+}
+
+func TestRankUnderPaperNeedsNoOtherModel(t *testing.T) {
+	t.Setenv("HF_HUB_CACHE", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	got := succeed(t, "rank", "--profile", "paper", "--ha", testmodels.Folder(t, "paper-ha"), "--ns", testmodels.Folder(t, "one-logit"),
+		"--lang", "it", "--article", articleFile, falseHeadline, trueHeadline)
+	assert.Regexp(t, `^ 1\. `+trueHeadline+`\n +ha 0\.\d+  ns (?s:.*)fact/number .*l'articolo`, got)
 }
 
 func TestRankRefusals(t *testing.T) {

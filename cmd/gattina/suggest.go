@@ -92,7 +92,7 @@ func (f *suggestFlags) ask(cmd *cobra.Command, article string) (none suggest.Res
 		return none, err
 	}
 	// The models are opened first, so that no reply is paid for and then lost.
-	f.models.opts.Metrics = rankingMetrics
+	f.models.chooseForRanking()
 	judge, err := f.models.open(cmd)
 	if err != nil {
 		return none, err
