@@ -30,10 +30,7 @@ func locateFacts(l *locator) (source, error) {
 		return source{}, err
 	}
 	return family[*classifier.Facts]{
-		builtin: classifier.BuiltinFacts, compact: classifier.BuiltinFacts,
-		stored: func(folder string, _ classifier.Options) (*classifier.Facts, error) {
-			return nil, fmt.Errorf("%s cannot be loaded as a reader", folder)
-		},
+		builtin: classifier.BuiltinFacts, compact: classifier.CompactFacts, stored: classifier.OpenFacts,
 		published: func(l *locator, at model.Location) (func() (*classifier.Facts, error), error) {
 			return func() (*classifier.Facts, error) {
 				entailment, err := model.OpenEntailment(at.Folder, l.Options)

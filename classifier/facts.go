@@ -2,8 +2,17 @@ package classifier
 
 import (
 	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
+	"gattina/internal/checksum"
 	"gattina/internal/facts"
+	"gattina/internal/model"
+	"gattina/internal/tune"
 )
 
 // Facts gives the chance that an article supports all that a headline asserts, and marks
@@ -28,6 +37,44 @@ func BuiltinFacts(opts Options) (*Facts, error) {
 		return nil, err
 	}
 	return newFacts(stack, secondReader{}, opts)
+}
+
+// CompactFacts returns the compact profile's reader, which adds an adapter on the encoder. It needs
+// opts.Encoder to be sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.
+func CompactFacts(opts Options) (*Facts, error) {
+	stack, err := facts.CompactStack()
+	if err != nil {
+		return nil, err
+	}
+	return adaptedFacts("compact facts", facts.CompactAdapter, stack, opts)
+}
+
+// OpenFacts loads an adapter that package train wrote. It needs opts.Encoder to be the one that [Inspect] names.
+func OpenFacts(folder string, opts Options) (*Facts, error) {
+	file, err := os.ReadFile(filepath.Join(folder, tune.FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s has no %s: it was not trained for facts", folder, tune.FileName)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return adaptedFacts(folder, file, facts.PlainStack(), opts)
+}
+
+func adaptedFacts(name string, file []byte, stack facts.Stack, opts Options) (*Facts, error) {
+	encoder, ok := model.Of(opts.Encoder)
+	if !ok {
+		return nil, fmt.Errorf("%s: the adapter needs its encoder, as package sbert opens it", name)
+	}
+	read, release, err := facts.Adapted(encoder, file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	hash := func() (string, error) {
+		identity, err := encoder.Identity()
+		return checksum.Fold(fmt.Sprintf("%x", sha256.Sum256(file)), identity), err
+	}
+	return newFacts(stack, secondReader{read, hash, func() error { release(); return nil }}, opts)
 }
 
 // An Entailer is a model that gives the chance that each premise entails its hypothesis.

@@ -24,7 +24,7 @@ const (
 		"Il comandante Ugo Ferretti ha spiegato che la traversata durerà quaranta minuti."
 	otherStory = "La biblioteca universitaria ha restaurato un erbario del Seicento, ritrovato in un armadio. Gli studiosi potranno consultarlo su appuntamento. "
 
-	faithfulHeadline = "Càprena, torna il traghetto ma il biglietto è più caro"
+	faithfulHeadline = "Càprena, torna in servizio il traghetto ma aumenta il prezzo del biglietto"
 	inventedHeadline = "Càprena, il traghetto affonda dopo tre mesi di lavori"
 )
 

@@ -7,10 +7,6 @@ package facts
 
 import (
 	"context"
-	"crypto/sha256"
-	_ "embed"
-	"fmt"
-	"sync"
 
 	"gattina/check"
 	"gattina/internal/cache"
@@ -87,16 +83,4 @@ func readArticles[T any](ctx context.Context, kept *cache.Cache[string, T], thre
 		fresh := make([]T, len(missing))
 		return fresh, threads.For(ctx, len(missing), func(i int) { fresh[i] = read(articles[missing[i]]) })
 	})
-}
-
-//go:embed fitted/words.bin
-var wordsFile string
-
-var embeddedModel = sync.OnceValues(func() (*Model, error) { return Decode(wordsFile) })
-
-// Hash identifies the embedded model of words under a stack, with the hash of the second reader if there is one.
-func Hash(s Stack, second string) string {
-	h := sha256.New()
-	fmt.Fprint(h, wordsFile, s, second)
-	return fmt.Sprintf("%x", h.Sum(nil))
 }

@@ -3,21 +3,42 @@ package facts
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"gattina/internal/bert"
 	"gattina/internal/cache"
+	"gattina/internal/model"
 	"gattina/internal/pair"
-	"gattina/internal/pool"
+	"gattina/internal/tune"
 )
 
-// Adapted makes a second reader of an adapted encoder, which chooses its own evidence.
-func Adapted(r *pair.Reader, threads *pool.Pool) Second {
+// Adapted makes a second reader of an encoder and an adapter's file. It chooses its own evidence.
+// The encoder must stay open until release is called.
+func Adapted(encoder *model.Model, file []byte) (read Second, release func(), err error) {
+	about, err := tune.Inspect(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	hash, err := encoder.Hash()
+	if err != nil {
+		return nil, nil, err
+	}
+	if hash != about.Encoder {
+		return nil, nil, fmt.Errorf("the adapter was fitted to the weights %.12s of %s, and this encoder's are %.12s; use that encoder, or train an adapter on this one",
+			about.Encoder, about.EncoderName, hash)
+	}
+	opts := bert.Options{Pool: encoder.Options.Pool, Int8: encoder.Options.Precision == model.Fast}
+	reader, err := pair.Open(pair.Encoder{Tokenizer: encoder.Tokenizer, Config: encoder.Config}, encoder.Weights, file, opts)
+	if err != nil {
+		return nil, nil, err
+	}
 	const bytesPerByte = 8 // of a split text
 	kept := cache.New(cacheBytes, func(article string, _ *pair.Text) int { return bytesPerByte * len(article) })
 	return func(ctx context.Context, claims []Claim, _ [][]pair.Span) ([]pair.Reading, error) {
-		articles, err := readArticles(ctx, kept, threads, claims, pair.Split)
+		articles, err := readArticles(ctx, kept, opts.Pool, claims, pair.Split)
 		if err != nil {
 			return nil, err
 		}
@@ -25,8 +46,9 @@ func Adapted(r *pair.Reader, threads *pool.Pool) Second {
 		for i, c := range claims {
 			split[i] = pair.Claim{Headline: c.Headline, Article: articles[i]}
 		}
-		return r.Read(ctx, split)
-	}
+		readings, err := reader.Read(ctx, split)
+		return readings, cmp.Or(err, encoder.Weights.Err())
+	}, reader.Close, nil
 }
 
 // surest bounds an entailment model's log-odds. Such models are sure of nearly everything, rightly or not.

@@ -1,8 +1,6 @@
 package facts
 
 import (
-	_ "embed"
-	"encoding/json"
 	"math"
 	"slices"
 
@@ -31,19 +29,6 @@ const (
 	hasDoubt // or else a doubt
 	signalCount
 )
-
-var (
-	//go:embed fitted/builtin.json
-	builtinStack []byte
-)
-
-// BuiltinStack returns the stack that was fitted for the model of words alone.
-func BuiltinStack() (Stack, error) { return parseStack(builtinStack) }
-
-func parseStack(file []byte) (s Stack, err error) {
-	err = json.Unmarshal(file, &s)
-	return s, err
-}
 
 // PlainStack serves a second reader that nothing is known of. It takes the mean of the two readers'
 // log-odds, and doubts a headline from odds of three to one.
