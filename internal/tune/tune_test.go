@@ -86,6 +86,7 @@ func TestRealModelsLossFollowsPyTorchs(t *testing.T) {
 	folder, err := hub.Fetch(t.Context(), hub.Model{ID: compact}, hub.Options{})
 	require.NoError(t, err)
 	job, w := windowJob(t, folder, compact, 4)
+	job.Rate = 2e-4
 	requireFollows(t, "curve-compact", 0.02, job, w)
 }
 

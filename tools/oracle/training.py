@@ -44,13 +44,13 @@ def gradients(folder: Path) -> dict[str, list[float]]:
     return {name: rounded(tensor.grad) for name, tensor in model.tensors.items()}
 
 
-def curve(name: str, ids: list[int]) -> list[float]:
+def curve(name: str, ids: list[int], rate: float) -> list[float]:
     """A linear head on the mean state learns an arbitrary label for each window of a text."""
     model = Adapted(AutoModel.from_pretrained(name), rank=8)
     for part, tensor in model.tensors.items():
         tensor.data = wave(tensor, part.endswith(".a") / math.sqrt(tensor.shape[1]))
     head = model.add("head", 1, model.encoder.config.hidden_size)
-    optimizer = torch.optim.AdamW(model.tensors.values(), lr=1e-3)
+    optimizer = torch.optim.AdamW(model.tensors.values(), lr=rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda s: min((s + 1) / (0.1 * STEPS), 1, (STEPS - s) / (0.35 * STEPS)))
     losses = []
     for step in range(STEPS):
@@ -99,11 +99,12 @@ def main() -> None:
     if parser.parse_args().models == "tiny":
         for name in ["bert", "xlmr"]:
             store(f"gradients-{name}", gradients(tiny / name))
-        store("curve-bert", curve(str(tiny / "bert"), last_ids("bert")))
+        store("curve-bert", curve(str(tiny / "bert"), last_ids("bert"), 1e-3))
         for name in ["one-logit", "xlmr", "unigram"]:
             store(f"pairs-{name}", pairs(str(tiny / name), texts, classify=name == "one-logit"))
     else:
-        store("curve-compact", curve(COMPACT, last_ids(COMPACT)))
+        # At 1e-3 these small steps are chaotic: PyTorch cannot follow its own curve after a change of rounding.
+        store("curve-compact", curve(COMPACT, last_ids(COMPACT), 2e-4))
         store("pairs-cross-encoder", pairs(CROSS_ENCODER, texts, classify=True))
 
 
