@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -81,6 +82,13 @@ func TestWeightsRewrittenUnderAnOpenJudge(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestANewTimeOnTheWeightsIsNoChange(t *testing.T) {
+	folder := testmodels.Copy(t, "bert")
+	judge := open(t, gattina.Options{Metrics: metrics("sbert"), SBERT: folder})
+	require.NoError(t, os.Chtimes(filepath.Join(folder, "model.safetensors"), time.Time{}, time.Now().Add(-time.Hour)))
+	assert.Equal(t, score(t, open(t, gattina.Options{Metrics: metrics("sbert"), SBERT: folder}), museum), score(t, judge, museum))
 }
 
 func TestNSHonoursWhatTheLogitsMean(t *testing.T) {

@@ -113,7 +113,8 @@ func (f Facts) offenders(ctx context.Context, items []gattina.Item) ([]scored, e
 	for i := range set {
 		set[i].Findings = slices.DeleteFunc(set[i].Findings, func(found check.Finding) bool {
 			length := opts.Check.Thresholds != nil && (found.Kind == check.TooLong || found.Kind == check.TooShort)
-			return !(found.Group == check.Fact || found.Group == check.Doubt && f.Doubts || length)
+			counts := found.Group == check.Fact || found.Group == check.Doubt && f.Doubts || length
+			return !counts
 		})
 	}
 	return slices.DeleteFunc(set, func(s scored) bool { return len(s.Findings) == 0 }), err

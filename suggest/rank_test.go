@@ -62,7 +62,10 @@ func TestRankRowsGathersEachArticle(t *testing.T) {
 		{Text: "Tre.", Title: "b", Human: true}, {Text: "Tre.", Title: "a", Human: true},
 	}
 	articles, err := suggest.RankRows(t.Context(), results{"a": judged(0.9), "b": judged(0.5), "c": judged(0.1)}, func(yield func(dataset.Row, error) bool) {
-		for i := 0; i < len(rows) && yield(rows[i], nil); i++ {
+		for _, row := range rows {
+			if !yield(row, nil) {
+				return
+			}
 		}
 	}, check.Options{})
 	require.NoError(t, err)

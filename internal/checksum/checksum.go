@@ -44,7 +44,7 @@ func Of(f *os.File) (string, error) {
 	if info.Size() < worthANote {
 		return hashOf(content)
 	}
-	stamp, err := Stamp(f)
+	stamp, err := stampOf(f)
 	if err != nil {
 		return "", err
 	}
@@ -81,7 +81,7 @@ func Note(path, sum string) error {
 	if info, err := f.Stat(); err != nil || info.Size() < worthANote {
 		return err
 	}
-	stamp, err := Stamp(f)
+	stamp, err := stampOf(f)
 	if err != nil {
 		return err
 	}
@@ -89,9 +89,9 @@ func Note(path, sum string) error {
 	return os.WriteFile(beside, []byte(stamp+sum), 0o644)
 }
 
-// Stamp describes a file as it is now: its size, its time and a sample of its bytes.
+// stampOf describes a file as it is now: its size, its time and a sample of its bytes.
 // A note on the file begins with it.
-func Stamp(f *os.File) (string, error) {
+func stampOf(f *os.File) (string, error) {
 	info, err := f.Stat()
 	if err != nil {
 		return "", err

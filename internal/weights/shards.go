@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"gattina/internal/checksum"
 )
@@ -43,25 +44,29 @@ func ParseShardList(data []byte) ([]string, error) {
 // A shard is one open file of a checkpoint. Most checkpoints have a single one.
 type shard struct {
 	*os.File
-	stamp string // of the file when it was opened
+
+	mu   sync.Mutex
+	seen fingerprint
+	sum  string // of the content, once it has been asked for
 }
 
 // openShard opens a file, and returns its tensors under their stored names.
-func openShard(path string) (s shard, tensors map[string]tensor, err error) {
+func openShard(path string) (_ *shard, tensors map[string]tensor, err error) {
+	s := new(shard)
 	if s.File, err = os.Open(path); err != nil {
-		return s, nil, err
+		return nil, nil, err
 	}
-	if s.stamp, err = checksum.Stamp(s.File); err == nil {
+	if s.seen, err = s.fingerprint(); err == nil {
 		tensors, err = s.index()
 	}
 	if err != nil {
 		s.Close()
-		return s, nil, fmt.Errorf("%s: %w", path, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, tensors, nil
 }
 
-func (s shard) index() (map[string]tensor, error) {
+func (s *shard) index() (map[string]tensor, error) {
 	info, err := s.Stat()
 	if err != nil {
 		return nil, err
@@ -81,14 +86,56 @@ func (s shard) index() (map[string]tensor, error) {
 	return tensors, err
 }
 
+// A fingerprint tells that a file may have changed. It is cheap enough to take after every forward pass.
+type fingerprint struct {
+	size, modified int64
+	samples        [8][64]byte // for a copy that kept the size and the time
+}
+
+func (s *shard) fingerprint() (f fingerprint, err error) {
+	info, err := s.Stat()
+	if err != nil {
+		return f, err
+	}
+	f.size, f.modified = info.Size(), info.ModTime().UnixNano()
+	for i := range f.samples {
+		if _, err := s.ReadAt(f.samples[i][:], f.size/int64(len(f.samples))*int64(i)); err != nil && err != io.EOF {
+			return f, err
+		}
+	}
+	return f, nil
+}
+
 // checkUnchanged fails if the file was written to since it was opened. Rows that are read
 // from it now would then be mixed with those of another model.
-func (s shard) checkUnchanged() error {
-	stamp, err := checksum.Stamp(s.File)
-	if err == nil && stamp != s.stamp {
-		return fmt.Errorf("%s changed while the model was open; open the model again", s.Name())
+func (s *shard) checkUnchanged() error {
+	now, err := s.fingerprint()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil || now == s.seen {
+		return err
 	}
-	return err
+	if s.sum != "" { // Only the time may have changed, as it does when pull checks a folder.
+		if sum, _ := checksum.Of(s.File); sum == s.sum {
+			s.seen = now
+			return nil
+		}
+	}
+	return fmt.Errorf("%s changed while the model was open; open the model again", s.Name())
+}
+
+// hash returns the SHA-256 of the file as it was opened.
+func (s *shard) hash() (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.sum != "" {
+		return s.sum, nil
+	}
+	sum, err := checksum.Of(s.File)
+	if now, _ := s.fingerprint(); now == s.seen {
+		s.sum = sum
+	}
+	return sum, err
 }
 
 func startsWith(r io.ReaderAt, prefix string) bool {

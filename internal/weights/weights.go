@@ -34,7 +34,7 @@ var errCutOff = errors.New("the file is cut off; download it again")
 // A File is an open checkpoint. It is safe for concurrent use.
 type File struct {
 	path    string
-	shards  []shard
+	shards  []*shard
 	tensors map[string]tensor
 	fault   atomic.Pointer[error]
 }
@@ -153,8 +153,8 @@ func (f *File) Read(name string, shape ...int) ([]float32, error) {
 // Err returns the first failure of a function from Rows, or says that a file has been rewritten.
 // Check it before trusting anything that was computed from those functions.
 func (f *File) Err() error {
-	for _, s := range f.shards {
-		if err := s.checkUnchanged(); err != nil {
+	for i := 0; i < len(f.shards) && f.readErr() == nil; i++ {
+		if err := f.shards[i].checkUnchanged(); err != nil {
 			f.fault.CompareAndSwap(nil, &err)
 		}
 	}
@@ -173,7 +173,7 @@ func (f *File) Hash() (string, error) {
 	sums := make([]string, len(f.shards))
 	for i, s := range f.shards {
 		var err error
-		if sums[i], err = checksum.Of(s.File); err != nil {
+		if sums[i], err = s.hash(); err != nil {
 			return "", err
 		}
 	}
