@@ -20,7 +20,10 @@ func TestSampleGrowsAndIgnoresOrder(t *testing.T) {
 		return all
 	}
 	articles := func(yield func(dataset.Row, error) bool) {
-		for i := 0; i < 100 && yield(dataset.Row{ID: fmt.Sprint(i), Text: fmt.Sprint("Articolo ", i)}, nil); i++ {
+		for i := range 100 {
+			if !yield(dataset.Row{ID: fmt.Sprint(i), Text: fmt.Sprint("Articolo ", i)}, nil) {
+				return
+			}
 		}
 	}
 	ten := ids(Sample(articles, 10, 0))

@@ -122,7 +122,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, args []string) (*benchmark.Co
 	}
 	if opts.Metrics == nil && opts.By != "" {
 		defaults, _ := f.models.opts.ChosenMetrics() // only a metric that was named can be refused
-		f.models.opts.Metrics = append(defaults, opts.By)
+		f.models.opts.Metrics = slices.Concat(defaults, []gattina.Metric{opts.By})
 	}
 	judge := &lazyJudge{cmd: cmd, flags: &f.models}
 	defer judge.close()

@@ -92,6 +92,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	rows := benchmark.Score(cmd.Context(), judge, f.in.rows(cmd, args))
 	err = out.writeAll(rows, f.in.progress(cmd, "scoring", args), func(s benchmark.Scored) error {
 		if out.rows == nil && len(first) < mostRows {
+			s.Row.Text, s.Row.Fields = "", nil // the table needs neither, and they may be large
 			first = append(first, s)
 		}
 		return summary.Add(s)
