@@ -5,6 +5,8 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -17,78 +19,122 @@ import (
 //go:embed page
 var files embed.FS
 
-// maxRequest has room for the longest article that the library takes, as JSON.
-const maxRequest = 4 << 20
+const (
+	// maxRequest has room for the longest article that the library takes, as JSON.
+	maxRequest = 4 << 20
+	// maxCandidates keeps a text that was pasted into the wrong box from costing a request to the reader for each line.
+	maxCandidates = 20
+)
 
+// An editor serves every request from one Scorer.
 type editor struct {
-	scorer       gattina.Scorer
-	generator    gattina.Generator // nil without an LLM
-	checker      *check.Checker
-	checkOptions check.Options
+	scorer    gattina.Scorer
+	generator gattina.Generator // nil without an LLM that suggests
+	check     check.Options
+	setup     setup
 }
 
-// A review has the texts as they were judged, because the findings' spans refer to those.
-type review struct {
-	Headline   string                     `json:"headline"`
-	Article    string                     `json:"article"`
-	Findings   []check.Finding            `json:"findings"`
-	StyleOnly  bool                       `json:"style_only"`
-	Scores     map[gattina.Metric]float64 `json:"scores"`
-	Notes      []gattina.Note             `json:"notes"`
-	Profile    gattina.Profile            `json:"profile"`
-	CanSuggest bool                       `json:"can_suggest"`
+// A setup tells the page what it can offer.
+type setup struct {
+	Profile gattina.Profile `json:"profile"`
+	Reader  string          `json:"reader"`
+	Writer  string          `json:"writer"`
 }
 
-func newEditor(scorer gattina.Scorer, generator gattina.Generator, opts check.Options) (http.Handler, error) {
-	checker, err := check.New(opts)
-	if err != nil {
-		return nil, err
+// A draft is what the page holds.
+type draft struct {
+	Headline   string   `json:"headline"`
+	Article    string   `json:"article"`
+	Candidates []string `json:"candidates"`
+}
+
+// A verdict is what was made of one headline. The raw offsets of its findings refer to the texts as they were sent.
+type verdict struct {
+	Headline  string                     `json:"headline"`
+	Scores    map[gattina.Metric]float64 `json:"scores"`
+	Findings  []check.Finding            `json:"findings"`
+	Notes     []gattina.Note             `json:"notes"`
+	StyleOnly bool                       `json:"style_only"`
+	Error     string                     `json:"error"`
+}
+
+func newVerdict(headline string, r gattina.Result) verdict {
+	v := verdict{Headline: headline, Scores: r.Scores, Findings: r.Findings, Notes: r.Notes}
+	if r.Err != nil {
+		v.Error = r.Err.Error()
 	}
+	return v
+}
+
+func (e editor) handler() (http.Handler, error) {
 	page, err := fs.Sub(files, "page")
 	if err != nil {
 		return nil, err
 	}
-	e := editor{scorer, generator, checker, opts}
+	style, err := check.New(e.check)
+	if err != nil {
+		return nil, err
+	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
-	mux.Handle("POST /review", answer(e.review))
+	mux.Handle("POST /setup", answer(func(context.Context, draft) (setup, error) { return e.setup, nil }))
+	mux.Handle("POST /review", answer(func(ctx context.Context, d draft) (verdict, error) { return e.review(ctx, d, style) }))
+	mux.Handle("POST /rank", answer(e.rank))
 	mux.Handle("POST /suggest", answer(e.suggest))
 	return localOnly(http.NewCrossOriginProtection().Handler(mux)), nil
 }
 
-func (e editor) review(ctx context.Context, item gattina.Item) (review, error) {
-	report, err := e.checker.Check(item.Headline, item.Article)
+func (e editor) review(ctx context.Context, d draft, style *check.Checker) (verdict, error) {
+	results, err := e.scorer.Score(ctx, gattina.Item{Headline: d.Headline, Article: d.Article})
 	if err != nil {
-		return review{}, err
+		return verdict{}, err
 	}
-	results, err := e.scorer.Score(ctx, item)
-	if err != nil {
-		return review{}, err
+	v := newVerdict(d.Headline, results[0])
+	if v.Findings == nil && v.Error == "" { // there is no article to read
+		report, err := style.Check(d.Headline, "")
+		v.Findings, v.StyleOnly = report.Findings, true
+		return v, err
 	}
-	return review{
-		Headline: report.Headline, Article: report.Article, Findings: report.Findings, StyleOnly: report.StyleOnly,
-		Scores: results[0].Scores, Notes: results[0].Notes, Profile: gattina.ProfileOf(results[0].Signature),
-		CanSuggest: e.generator != nil,
-	}, nil
+	return v, nil
 }
 
-func (e editor) suggest(ctx context.Context, item gattina.Item) ([]suggest.Suggestion, error) {
+func (e editor) rank(ctx context.Context, d draft) ([]verdict, error) {
+	if len(d.Candidates) > maxCandidates {
+		return nil, fmt.Errorf("there are %d candidates, over the limit of %d", len(d.Candidates), maxCandidates)
+	}
+	ranked, err := suggest.Rank(ctx, e.scorer, d.Article, d.Candidates...)
+	return verdicts(ranked), err
+}
+
+func (e editor) suggest(ctx context.Context, d draft) ([]verdict, error) {
 	if e.generator == nil {
 		return nil, errors.New("no LLM is configured; start the editor with -model and -base-url")
 	}
-	result, err := suggest.Headlines(ctx, e.generator, e.scorer, item.Article, suggest.Options{Check: e.checkOptions})
-	return result.Suggestions, err
+	result, err := suggest.Headlines(ctx, e.generator, e.scorer, d.Article, suggest.Options{Check: e.check})
+	return verdicts(result.Suggestions), err
 }
 
-// answer serves a function of an item, in JSON both ways.
-func answer[T any](f func(context.Context, gattina.Item) (T, error)) http.HandlerFunc {
+func verdicts(ranked []suggest.Suggestion) []verdict {
+	all := make([]verdict, len(ranked))
+	for i, s := range ranked {
+		all[i] = newVerdict(s.Headline, s.Result)
+	}
+	return all
+}
+
+// answer serves a function of a draft, in JSON both ways. The context ends when the page cancels its request.
+func answer[T any](f func(context.Context, draft) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		var item gattina.Item
-		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&item); err != nil {
+		var d draft
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+		if err == nil {
+			err = json.Unmarshal(body, &d)
+		}
+		if err != nil {
 			http.Error(w, "want a headline and an article of up to 1 MiB, in JSON: "+err.Error(), http.StatusBadRequest)
 			return
 		}
-		reply, err := f(r.Context(), item)
+		reply, err := f(r.Context(), d)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
 			return

@@ -15,24 +15,22 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gattina"
-	"gattina/check"
 	"gattina/internal/testenv"
-	"gattina/suggest"
 )
 
-func start(t testing.TB, profile gattina.Profile, generator gattina.Generator) (editor http.Handler, article string) {
+func start(t testing.TB, profile gattina.Profile, generator gattina.Generator) (handler http.Handler, article string) {
 	judge, err := gattina.Open(t.Context(), gattina.Options{Profile: profile})
 	require.NoError(t, err)
 	t.Cleanup(func() { judge.Close() })
-	editor, err = newEditor(judge, generator, check.Options{})
+	handler, err = editor{scorer: judge, generator: generator}.handler()
 	require.NoError(t, err)
 	text, err := os.ReadFile("../article.txt")
 	require.NoError(t, err)
-	return editor, string(text)
+	return handler, string(text)
 }
 
-func request(path, headline, article string) *http.Request {
-	body, _ := json.Marshal(gattina.Item{Headline: headline, Article: article})
+func request(path, headline, article string, candidates ...string) *http.Request {
+	body, _ := json.Marshal(draft{headline, article, candidates})
 	return httptest.NewRequest(http.MethodPost, "http://127.0.0.1:8417"+path, bytes.NewReader(body))
 }
 
@@ -44,14 +42,23 @@ func send(editor http.Handler, r *http.Request) *httptest.ResponseRecorder {
 
 func TestReviewPlacesAWrongNumberAndItsEvidence(t *testing.T) {
 	editor, article := start(t, gattina.Builtin, nil)
-	var got review
+	var got verdict
 	require.NoError(t, json.NewDecoder(send(editor, request("/review", "Riapre il museo con 650 reperti", article)).Body).Decode(&got))
 	require.Len(t, got.Findings, 1)
 	finding := got.Findings[0]
 	assert.Contains(t, finding.Span.Text, "650")
-	assert.Contains(t, string([]rune(got.Article)[finding.EvidenceStart:finding.EvidenceEnd]), "550 reperti")
+	assert.Contains(t, string([]rune(article)[finding.EvidenceRawStart:finding.EvidenceRawEnd]), "550 reperti")
 	assert.Positive(t, got.Scores[gattina.HA])
-	assert.False(t, got.CanSuggest)
+	assert.Less(t, got.Scores[gattina.Facts], 0.5)
+}
+
+func TestRankPutsAWrongFactLast(t *testing.T) {
+	editor, article := start(t, gattina.Builtin, nil)
+	const wrong, right = "Riapre il museo con 650 reperti", "Riapre il museo con 550 reperti"
+	var got []verdict
+	require.NoError(t, json.NewDecoder(send(editor, request("/rank", "", article, wrong, right)).Body).Decode(&got))
+	assert.Equal(t, []string{right, wrong}, []string{got[0].Headline, got[1].Headline})
+	assert.Contains(t, send(editor, request("/rank", "", article, make([]string, maxCandidates+1)...)).Body.String(), "over the limit")
 }
 
 func TestSuggestNeedsAnLLM(t *testing.T) {
@@ -61,7 +68,7 @@ func TestSuggestNeedsAnLLM(t *testing.T) {
 	editor, _ = start(t, gattina.Builtin, gattina.GeneratorFunc(func(context.Context, string) (string, error) {
 		return "Titolo: Riapre il museo del mare", nil
 	}))
-	var got []suggest.Suggestion
+	var got []verdict
 	require.NoError(t, json.NewDecoder(send(editor, request("/suggest", "", article)).Body).Decode(&got))
 	require.Len(t, got, 1)
 	assert.Equal(t, "Riapre il museo del mare", got[0].Headline)

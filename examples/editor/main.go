@@ -1,7 +1,7 @@
 // Editor serves a page on this machine that scores and checks a headline as you type it.
 //
 //	go run ./examples/editor
-//	go run ./examples/editor -profile builtin -api ollama -base-url http://localhost:11434 -model gemma3
+//	go run ./examples/editor -profile builtin -api ollama -base-url http://localhost:11434 -model gemma3 -reader gemma3
 package main
 
 import (
@@ -31,28 +31,39 @@ func run() error {
 	profile := flag.String("profile", "compact", "models: compact (downloads 470 MB, once), paper or builtin")
 	lang := flag.String("lang", "en", "language of the findings: en or it")
 	model := flag.String("model", "", "LLM that suggests headlines; without one, the page only judges")
-	baseURL := flag.String("base-url", "", "address of the LLM's server")
+	reader := flag.String("reader", "", "LLM that reads the article for the facts, in place of the profile's model")
+	baseURL := flag.String("base-url", "", "address of the LLMs' server")
 	api := flag.String("api", "openai", "its protocol: openai or ollama")
 	flag.Parse()
 
-	var generator gattina.Generator
-	if *model != "" || *baseURL != "" {
-		client, err := llm.New(llm.Options{
-			BaseURL:  *baseURL,
-			Settings: llm.Settings{API: llm.API(*api), Model: *model, Temperature: suggest.Temperature},
-		})
-		if err != nil {
+	connect := func(model string, temperature float64) (*llm.Client, error) {
+		return llm.New(llm.Options{BaseURL: *baseURL, Settings: llm.Settings{API: llm.API(*api), Model: model, Temperature: temperature}})
+	}
+	e := editor{check: check.Options{Language: check.Language(*lang)}, setup: setup{gattina.Profile(*profile), *reader, *model}}
+	opts := gattina.Options{
+		Profile: e.setup.Profile,
+		Metrics: []gattina.Metric{gattina.Facts, gattina.Quality, gattina.HA, gattina.NS},
+		Check:   e.check,
+	}
+	var err error
+	if *reader != "" {
+		if opts.Reader, err = connect(*reader, 0); err != nil {
 			return err
 		}
-		generator = client
+	}
+	if *model != "" || *baseURL != "" && *reader == "" {
+		if e.generator, err = connect(*model, suggest.Temperature); err != nil {
+			return err
+		}
 	}
 	log.Printf("loading the %s profile", *profile)
-	judge, err := gattina.Open(context.Background(), gattina.Options{Profile: gattina.Profile(*profile)})
+	judge, err := gattina.Open(context.Background(), opts)
 	if err != nil {
 		return err
 	}
 	defer judge.Close()
-	handler, err := newEditor(judge, generator, check.Options{Language: check.Language(*lang)})
+	e.scorer = judge
+	handler, err := e.handler()
 	if err != nil {
 		return err
 	}

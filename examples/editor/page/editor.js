@@ -1,132 +1,130 @@
-const $ = (id) => document.getElementById(id);
+import { $, button, element, paint } from "./elements.js";
+import { Task, post } from "./task.js";
 
-// Every text goes into the page as a text node, never as markup.
-function element(tag, className, ...children) {
-  const node = Object.assign(document.createElement(tag), { className });
-  node.append(...children);
-  return node;
+const fields = ["headline", "article", "candidates"];
+
+// Each question to an LLM reader takes time and may cost money, so it waits for a pause in the typing.
+const readerPause = 1200;
+
+let setup = {};
+
+// learnSetup runs before each request, since the server may have been started again with other flags.
+async function learnSetup(signal) {
+  setup = await post("setup", {}, signal);
+  $("profile").textContent = `${setup.profile} profile` + (setup.reader && `, facts read by ${setup.reader}`);
+  $("llm").hidden = !setup.writer;
 }
 
-async function post(path, signal = null) {
-  const body = JSON.stringify({ headline: $("headline").value, article: $("article").value });
-  const response = await fetch(path, { method: "POST", body, signal });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
+// asker returns a function that sends the texts as they are now, and some more fields.
+function asker(path, more = {}) {
+  const draft = { headline: $("headline").value, article: $("article").value, ...more };
+  return async (signal) => {
+    await learnSetup(signal);
+    const answer = await post(path, draft, signal);
+    if (answer.error) throw new Error(answer.error);
+    return answer;
+  };
 }
 
-// locate finds a span, which counts code points of the judged text, in the text as typed.
-// The two differ round entities, markup and soft hyphens; there it looks for the span's words.
-function locate(typed, judged, { start, end, group }) {
-  const points = [...judged];
-  const words = points.slice(start, end).join("");
-  const offset = typed.indexOf(judged);
-  const at = offset < 0 ? typed.indexOf(words) : offset + points.slice(0, start).join("").length;
-  return at < 0 ? [] : [{ start: at, end: at + words.length, group }];
+function findingLabel({ group, kind, span }) {
+  return [element("b", "", `${group} · ${kind.replace("_", " ")}`), ...(span.text ? [element("q", "", span.text)] : [])];
 }
 
-// paint copies a field's text into the layer behind it, and marks the spans there.
-function paint(name, judged = "", spans = []) {
-  const typed = $(name).value;
-  const marks = spans.flatMap((span) => locate(typed, judged, span));
-  const edges = [...new Set([0, typed.length, ...marks.flatMap((m) => [m.start, m.end])])].sort((a, b) => a - b);
-  const parts = edges.slice(1).map((end, i) => {
-    const text = typed.slice(edges[i], end);
-    const gravest = marks.find((m) => m.start <= edges[i] && end <= m.end);
-    return gravest ? element("mark", gravest.group, text) : text;
-  });
-  $(`${name}-marks`).replaceChildren(...parts, "\n");
-}
-
-function findingItem({ group, kind, span, message, evidence }) {
-  const item = element("li", group, element("b", "", `${group} · ${kind.replace("_", " ")}`), element("q", "", span.text), element("p", "", message));
-  if (evidence) item.append(element("blockquote", "", evidence));
+function findingItem(finding) {
+  const item = element("li", finding.group, ...findingLabel(finding), element("p", "", finding.message));
+  if (finding.evidence) {
+    const reveal = () => $(`article-${finding.evidence_raw_start}`)?.scrollIntoView({ block: "center" });
+    item.append(Object.assign(button("evidence-link", finding.evidence, reveal), { title: "Show it in the article" }));
+  }
   return item;
 }
 
-function allClear({ headline, style_only }) {
-  if (!headline) return "Paste an article and type its headline.";
-  return style_only ? "No style finding. Paste the article to check the facts too." : "Nothing found.";
+// caveat says how much it is worth that no fact and no doubt was found.
+function caveat({ style_only, findings }) {
+  if (style_only) return element("li", "", "The facts were not checked.", element("small", "", "Paste the article to check them."));
+  const limits = setup.reader
+    ? `${setup.reader} read the article, and an LLM can overlook an error.`
+    : "The checks catch most wrong figures and absent names. They often miss a swapped role, a wrong cause or an overstatement.";
+  const found = findings.length ? "No wrong fact found" : "Nothing found";
+  return element("li", "", `${found}, which does not prove the headline right.`, element("small", "", `${limits} Read it against the article.`));
 }
 
-function show(review) {
-  const { findings, scores } = review;
-  paint("headline", review.headline, findings.map((f) => ({ ...f.span, group: f.group })));
-  paint("article", review.article, findings.filter((f) => f.evidence)
-    .map((f) => ({ start: f.evidence_start ?? 0, end: f.evidence_end, group: "evidence" })));
-  const remarks = findings.length ? [] : [allClear(review)];
-  if (review.headline) remarks.push(...(review.notes ?? []).map((note) => note.message));
-  $("findings").replaceChildren(...findings.map(findingItem), ...remarks.map((text) => element("li", "", text)));
-  showScores(review.headline ? scores : {});
-  $("length").textContent = `${[...review.headline].length} characters`;
-  $("profile").textContent = `${review.profile} profile`;
-  $("llm").hidden = !review.can_suggest;
-  $("error").textContent = "";
-}
-
-function showScores(scores) {
+function showReview(verdict) {
+  const findings = verdict?.findings ?? [];
+  paint("headline", findings.map((f) => ({ start: f.span.raw_start, end: f.span.raw_end, group: f.group })));
+  paint("article", findings.filter((f) => f.evidence).map((f) => ({ start: f.evidence_raw_start, end: f.evidence_raw_end, group: "evidence" })));
+  const items = findings.map(findingItem);
+  if (verdict && findings.every((f) => f.group === "style")) items.push(caveat({ ...verdict, findings }));
+  $("findings").replaceChildren(...items, ...(verdict?.notes ?? []).map((note) => element("li", "", element("small", "", note.message))));
   for (const row of $("scores").children) {
-    const score = scores[row.dataset.metric];
+    const score = verdict?.scores[row.dataset.metric];
     row.querySelector("output").value = score?.toFixed(2) ?? "–";
     row.querySelector("progress").value = score ?? 0;
   }
 }
 
-// One request is in flight at a time, and only the answer to the latest text is shown.
-let busy = false;
-let stale = false;
-
-async function review() {
-  stale = true;
-  if (busy) return;
-  busy = true;
-  while (stale) {
-    stale = false;
-    try {
-      const answer = await post("review");
-      if (!stale) show(answer);
-    } catch (error) {
-      $("error").textContent = error.message;
-      $("findings").replaceChildren();
-      showScores({});
-    }
-  }
-  busy = false;
+// take replaces the headline as typing would. Setting its value would leave nothing for Ctrl+Z to undo.
+function take(headline) {
+  $("headline").focus();
+  $("headline").select();
+  document.execCommand("insertText", false, headline);
 }
 
-function changed(name) {
-  paint(name);
-  review();
+function candidateItem({ headline, scores, findings, error }) {
+  const item = element("li", error ? "fact" : (findings[0]?.group ?? ""), button("take", headline, () => take(headline)));
+  const measures = error ? `Not checked. ${error}` : ["quality", "facts"].map((m) => `${m} ${scores[m]?.toFixed(2) ?? "–"}`).join(" · ");
+  item.append(element("small", "", measures), ...(findings ?? []).map((f) => element("p", f.group, ...findingLabel(f), " ", f.message)));
+  return item;
 }
 
-function suggestionItem({ Headline, Scores, Findings }) {
-  const facts = Findings.filter((f) => f.group === "fact").map((f) => ` · ${f.message}`).join("");
-  const detail = element("small", "", `ha ${Scores.ha.toFixed(2)} · ns ${Scores.ns.toFixed(2)}${facts}`);
-  const button = element("button", "", element("span", "", Headline), detail);
-  button.onclick = () => {
-    $("headline").value = Headline;
-    changed("headline");
-  };
-  return element("li", facts && "fact", button);
+const showList = (id) => (verdicts) => $(id).replaceChildren(...(verdicts ?? []).map(candidateItem));
+
+const review = new Task("review", "Checking…", "Not checked.", showReview);
+const ranking = new Task("ranking", "Ranking…", "Not ranked.", showList("ranking"));
+const suggestions = new Task("suggestions", "Asking the LLM…", "No suggestions.", showList("suggestions"));
+
+const isBlank = (name) => !$(name).value.trim();
+const pause = () => (setup.reader ? readerPause : 0);
+
+function check() {
+  paint("headline");
+  paint("article");
+  $("length").textContent = `${[...new Intl.Segmenter().segment($("headline").value.trim())].length} characters`;
+  if (isBlank("headline")) review.clear("", "Paste an article and type its headline.");
+  else review.start(asker("review"), pause());
 }
 
-let asking = new AbortController();
+function rank() {
+  paint("candidates");
+  const lines = [$("headline").value, ...$("candidates").value.split("\n")].map((line) => line.trim());
+  if (isBlank("candidates")) ranking.clear();
+  else if (isBlank("article")) ranking.clear("", "Paste the article to rank them.");
+  else ranking.start(asker("rank", { candidates: [...new Set(lines.filter(Boolean))] }), pause());
+}
 
-$("suggest").onclick = async () => {
-  asking = new AbortController();
-  $("suggest").disabled = true;
-  $("suggestions").replaceChildren(element("li", "", "Asking the LLM…"));
+// The texts outlive a reload and a visit to another page, but not the tab.
+function keep(name) {
   try {
-    $("suggestions").replaceChildren(...(await post("suggest", asking.signal)).map(suggestionItem));
-  } catch (error) {
-    if (!asking.signal.aborted) $("suggestions").replaceChildren(element("li", "fact", error.message));
+    sessionStorage.setItem(name, $(name).value);
+  } catch {
+    sessionStorage.removeItem(name); // it is too long to keep, and an older text must not come back in its place
   }
-  $("suggest").disabled = false;
-};
+}
 
-$("headline").oninput = () => changed("headline");
-$("article").oninput = () => {
-  asking.abort();
-  $("suggestions").replaceChildren();
-  changed("article");
-};
-review();
+for (const name of fields) {
+  $(name).oninput = () => {
+    if (name === "article") suggestions.clear();
+    if (name !== "candidates") check();
+    rank();
+    keep(name);
+  };
+}
+
+$("suggest").onclick = () => suggestions.start(asker("suggest"));
+
+addEventListener("pageshow", () => {
+  for (const name of fields) $(name).value ||= sessionStorage.getItem(name) ?? "";
+  check();
+  rank();
+  learnSetup().catch(() => {}); // the first check reports a server that does not answer
+});
