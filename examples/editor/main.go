@@ -32,6 +32,7 @@ func run() error {
 	lang := flag.String("lang", "en", "language of the findings: en or it")
 	model := flag.String("model", "", "LLM that suggests headlines; without one, the page only judges")
 	reader := flag.String("reader", "", "LLM that reads the article for the facts, in place of the profile's model")
+	replies := flag.String("reader-cache", "", "folder for the reader's replies (default: in your cache folder)")
 	baseURL := flag.String("base-url", "", "address of the LLMs' server")
 	api := flag.String("api", "openai", "its protocol: openai or ollama")
 	flag.Parse()
@@ -44,6 +45,8 @@ func run() error {
 		Profile: e.setup.Profile,
 		Metrics: []gattina.Metric{gattina.Facts, gattina.Quality, gattina.HA, gattina.NS},
 		Check:   e.check,
+
+		ReaderOptions: gattina.ReaderOptions{Cache: *replies},
 	}
 	var err error
 	if *reader != "" {
