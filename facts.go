@@ -111,6 +111,9 @@ func (f factChecker) score(ctx context.Context, m Metric, batch []*candidate) er
 
 // record joins the rules' report and the reader's output.
 func (f factChecker) record(c *candidate, m Metric, r check.Report, read classifier.Output) {
+	for _, i := range read.Confirmed {
+		r.Findings[i].Group = check.Fact
+	}
 	r.Add(read.Findings...)
 	if c.Scores[m], c.Err = read.Score, read.Err; r.Has(check.Fact) {
 		c.Scores[m] = min(read.Score, factCeiling)

@@ -96,14 +96,14 @@ const (
 	contradicted                // a fact at any length
 )
 
-// wholeArticle is the number of words below which a text may be only the
+// WholeArticle is the number of words below which a text may be only the
 // opening of the story, so that what it lacks proves nothing.
-const wholeArticle = 200
+const WholeArticle = 200
 
 // report turns faults into findings. A doubt about words that already have a fact or a doubt adds nothing, and is dropped.
 func (p *Pass) report(faults []fault) {
 	for _, f := range faults {
-		short := p.pair != nil && len(p.pair.body.tokens) < wholeArticle
+		short := p.pair != nil && len(p.pair.body.tokens) < WholeArticle
 		if f.verdict == unstated && short {
 			continue
 		}

@@ -57,6 +57,8 @@ type Output struct {
 	Score float64
 	// Findings are the model's own, placed in the input's texts.
 	Findings []check.Finding
+	// Confirmed holds the indexes, among the input's findings, of the doubts that the model is sure enough of to make facts.
+	Confirmed []int
 	// Cut is set if the model read only the article's start.
 	Cut bool
 	// Err is set if this input alone could not be judged. The other fields then mean nothing.

@@ -111,7 +111,7 @@ func (f *Facts) Classify(ctx context.Context, inputs []Input) ([]Output, error) 
 	outputs := make([]Output, len(inputs))
 	for i, o := range opinions {
 		v := f.stack.Judge(o, inputs[i].Language)
-		outputs[i] = Output{Score: v.Score, Findings: v.Findings}
+		outputs[i] = Output{Score: v.Score, Findings: v.Findings, Confirmed: v.Confirmed}
 	}
 	return outputs, nil
 }

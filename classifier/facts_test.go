@@ -143,3 +143,18 @@ func TestFactsOnAnyText(t *testing.T) {
 		}
 	})
 }
+
+func TestFactsConfirmsContradictionsAlone(t *testing.T) {
+	confirmed := func(entailment float64, kind check.Kind, article string) []int {
+		return readFacts(t, entailmentFacts(t, &entailer{chance: entailment}), classifier.Input{
+			Headline: "Il biglietto del traghetto costa 19 euro", Article: article,
+			Findings: []check.Finding{{Group: check.Style}, {Group: check.Doubt, Kind: kind, Span: check.Span{Text: "19", Start: 33, End: 35}}},
+		})[0].Confirmed
+	}
+	whole := ferryStory + " " + strings.Repeat(otherStory, 10)
+	assert.Equal(t, []int{1}, confirmed(0, check.Number, whole))
+	assert.Equal(t, []int{1}, confirmed(0, check.Opposite, ferryStory))
+	assert.Empty(t, confirmed(0, check.Number, ferryStory), "a short text that lacks a figure proves nothing")
+	assert.Empty(t, confirmed(0, check.Overclaim, whole))
+	assert.Empty(t, confirmed(1, check.Number, whole))
+}

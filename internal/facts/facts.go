@@ -50,6 +50,8 @@ type Opinion struct {
 	// Suspects are the words that assert something. There are none if either text asserts nothing.
 	Suspects []Suspect
 	Second   pair.Reading
+
+	whole bool // the article is long enough for what it lacks to count
 }
 
 // Read returns an opinion of each claim, which depends on that claim alone.
@@ -61,6 +63,7 @@ func (r *Reader) Read(ctx context.Context, claims []Claim) ([]Opinion, error) {
 	opinions, evidence := make([]Opinion, len(claims)), make([][]pair.Span, len(claims))
 	err = r.threads.For(ctx, len(claims), func(i int) {
 		opinions[i] = Opinion{Claim: claims[i], Suspects: r.model.Suspects(claims[i].Headline, articles[i], claims[i].Findings)}
+		opinions[i].whole = articles[i].length >= check.WholeArticle
 		evidence[i] = premise(opinions[i].Suspects)
 	})
 	if err != nil || r.second == nil {

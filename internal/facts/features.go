@@ -312,11 +312,12 @@ func (a *alignment) addNeighbour(r *row, i, step int, counterparts []counterpart
 type ruled struct {
 	extent
 	check.Finding
+	index int // among all the findings
 }
 
 func placeFindings(headline string, findings []check.Finding) (placed []ruled) {
 	var offsets []int // of each code point
-	for _, f := range findings {
+	for i, f := range findings {
 		if f.Group == check.Style {
 			continue
 		}
@@ -325,7 +326,7 @@ func placeFindings(headline string, findings []check.Finding) (placed []ruled) {
 				offsets = append(offsets, offset)
 			}
 		}
-		placed = append(placed, ruled{extent{offsets[f.Span.Start], offsets[f.Span.End]}, f})
+		placed = append(placed, ruled{extent{offsets[f.Span.Start], offsets[f.Span.End]}, f, i})
 	}
 	return placed
 }

@@ -45,6 +45,40 @@ func (o Opinion) findings(language check.Language) []check.Finding {
 	}}
 }
 
+// Contradictions returns the indexes of the rules' doubts that would be facts if they were sure, and whose words the readers blame too.
+func (o Opinion) Contradictions() (indexes []int) {
+	if len(o.Suspects) == 0 {
+		return nil
+	}
+	blame := o.blame()
+	blamed := slices.Max(blame) - accomplice
+	for _, f := range placeFindings(o.Headline, o.Findings) {
+		for i, s := range o.Suspects {
+			if f.Group == check.Doubt && o.isDecisive(f.Kind, s) && f.overlaps(s.extent) && blame[i] > blamed {
+				indexes = append(indexes, f.index)
+				break
+			}
+		}
+	}
+	return indexes
+}
+
+// isDecisive reports whether a rule's finding on a word would settle the matter.
+// What a short text merely lacks never does, and nor does a matter of degree or of role.
+func (o Opinion) isDecisive(kind check.Kind, s Suspect) bool {
+	switch kind {
+	case check.Negation, check.Opposite:
+		return true
+	case check.Number: // If the article has the figure, it has it for something else.
+		return o.whole || s.present
+	case check.Time: // A day or a season is doubted only where the article names another.
+		return o.whole || s.kind != number
+	case check.Name:
+		return o.whole
+	}
+	return false
+}
+
 // fault names what is wrong with a word, if anything is.
 func (s Suspect) fault() check.Kind {
 	switch {

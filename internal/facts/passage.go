@@ -13,6 +13,7 @@ type Passage struct {
 	words     []word
 	terms     []term
 	sentences []sentence
+	length    int // in words of any kind
 }
 
 // A term is a stem of a passage.
@@ -75,7 +76,7 @@ func (v *Vocabulary) Read(s string) *Passage {
 			figures[a.First] = a
 		}
 	}
-	p := &Passage{words: make([]word, 0, len(tokens)*3/4)}
+	p := &Passage{words: make([]word, 0, len(tokens)*3/4), length: len(tokens)}
 	termOfKey, termOfStem := make(map[string]int32, len(tokens)/2), make(map[uint32]int32, len(tokens)/2)
 	var scope scope
 	i := 0

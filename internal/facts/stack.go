@@ -8,12 +8,14 @@ import (
 	"gattina/internal/lexical"
 )
 
-// A Stack is the last stage: a logistic regression on the readers' opinions, and the threshold of a finding.
+// A Stack is the last stage: a logistic regression on the readers' opinions, and the thresholds of findings.
 type Stack struct {
 	// Weights give the log-odds that a headline is false, from [Opinion.Signals].
 	Weights Signals `json:"weights"`
 	// Doubt is the log-odds from which the most suspect words become a finding.
 	Doubt float64 `json:"doubt"`
+	// Fact is the log-odds from which the doubts of [Opinion.Contradictions] become facts.
+	Fact float64 `json:"fact"`
 }
 
 // Signals are what a [Stack] weighs.
@@ -25,28 +27,35 @@ const (
 	byWords  // the log-odds that the headline is false, by the model of words
 	bySecond // by the second reader
 	byBoth   // by the mean of the two readers' log-odds for each word, which rewards blaming the same one
+	byWorst  // the highest log-odds of one word
+	length   // the log of the number of words, since a longer headline gathers more suspicion and is no more often false
 	hasFact  // the rules found a fact
 	hasDoubt // or else a doubt
 	signalCount
 )
 
 // PlainStack serves a second reader that nothing is known of. It takes the mean of the two readers'
-// log-odds, and doubts a headline from odds of three to one.
+// log-odds, doubts a headline from odds of three to one, and is sure from twelve to one.
 func PlainStack() Stack {
-	return Stack{Weights: Signals{byWords: 0.5, bySecond: 0.5}, Doubt: math.Log(3)}
+	return Stack{Weights: Signals{byWords: 0.5, bySecond: 0.5}, Doubt: math.Log(3), Fact: math.Log(12)}
 }
 
 // Signals returns the inputs of a stack.
 func (o Opinion) Signals() Signals {
 	s := Signals{constant: 1}
+	if len(o.Suspects) == 0 {
+		return s
+	}
 	own := make([]float64, len(o.Suspects))
 	for i, suspect := range o.Suspects {
 		own[i] = suspect.Odds
 	}
 	s[byWords], s[bySecond] = anyWrong(own), o.Second.Logit
+	blame := o.blame()
 	if len(o.Second.Words) > 0 {
-		s[byBoth] = anyWrong(o.blame())
+		s[byBoth] = anyWrong(blame)
 	}
+	s[byWorst], s[length] = slices.Max(blame), math.Log(float64(min(max(len(blame), usualWords/2), usualWords))/usualWords)
 	if report := (check.Report{Findings: o.Findings}); report.Has(check.Fact) {
 		s[hasFact] = 1
 	} else if report.Has(check.Doubt) {
@@ -77,9 +86,6 @@ const usualWords = 12
 
 // anyWrong returns the log-odds that at least one word is wrong, taking the words as independent.
 func anyWrong(odds []float64) float64 {
-	if len(odds) == 0 {
-		return 0
-	}
 	var surprise, worst float64 // -log of the chance that the words are right
 	for _, x := range odds {
 		own := math.Log1p(math.Exp(x))
@@ -103,6 +109,8 @@ type Verdict struct {
 	Score float64
 	// Findings are the readers' own, on words that no rule explains. They lack raw offsets.
 	Findings []check.Finding
+	// Confirmed holds the indexes, among the claim's findings, of the doubts that the readers make facts.
+	Confirmed []int
 }
 
 // factCeiling is under 0.5 even when a table rounds it.
@@ -118,7 +126,10 @@ func (s Stack) Judge(o Opinion, language check.Language) Verdict {
 	if odds >= s.Doubt {
 		v.Findings = o.findings(language)
 	}
-	if slices.ContainsFunc(o.Findings, func(f check.Finding) bool { return f.Group == check.Fact }) {
+	if odds >= s.Fact {
+		v.Confirmed = o.Contradictions()
+	}
+	if len(v.Confirmed) > 0 || slices.ContainsFunc(o.Findings, func(f check.Finding) bool { return f.Group == check.Fact }) {
 		v.Score = min(v.Score, factCeiling)
 	}
 	return v

@@ -13,13 +13,6 @@ import (
 	"gattina/internal/lexical"
 )
 
-// The shares of true headlines that may get a fact or a doubt. We promise 5% and 10%. The margins are
-// for the error of a threshold that is chosen on some hundreds of headlines.
-const (
-	faithfulAlarms = 0.04
-	titleAlarms    = 0.085
-)
-
 // fitStack fits the last stage on the validation part alone.
 func (f factsData) fitStack(ctx context.Context, reader *facts.Reader) (s facts.Stack, err error) {
 	free, titles := f.free(), f.titles("it_articles", "it_articles2")
@@ -38,8 +31,18 @@ func (f factsData) fitStack(ctx context.Context, reader *facts.Reader) (s facts.
 	if s.Weights, err = regress(faithful, unfaithful); err != nil {
 		return s, err
 	}
-	s.Doubt = max(threshold(s, faithful, faithfulAlarms), threshold(s, opinions[len(free):], titleAlarms))
+	s.Doubt = anyFlag.threshold(s, faithful, opinions[len(free):])
+	s.Fact = max(s.Doubt, factFlag.threshold(s, faithful, opinions[len(free):]))
 	log.Printf("facts: the stack, on %d true and %d false headlines and %d titles: %.3f", len(faithful), len(unfaithful), len(titles), s)
+	var tally tally
+	for i, class := range [...][]facts.Opinion{unfaithful, faithful, opinions[len(free):]} {
+		for _, o := range class {
+			v, name := s.Judge(o, check.English), [...]string{"errors", "faithful headlines", "published titles"}[i]
+			tally.count(name+" flagged", anyFlag.byRules(o) || len(v.Findings) > 0)
+			tally.count(name+" with a fact", factFlag.byRules(o) || len(v.Confirmed) > 0)
+		}
+	}
+	tally.print()
 	return s, nil
 }
 
@@ -90,19 +93,52 @@ func regress(faithful, unfaithful []facts.Opinion) (weights facts.Signals, err e
 	return facts.Signals(result.X), nil
 }
 
-// threshold returns the lowest log-odds at which no more than a share of some true headlines is flagged, by
-// the rules or the readers. The readers keep a small part of the share even where the rules use all of it up.
-func threshold(s facts.Stack, opinions []facts.Opinion, share float64) float64 {
+// An alarm is a group of finding, as a threshold sees it.
+type alarm struct {
+	// byRules says whether a headline has it whatever the readers say, and byReaders whether they can give it.
+	byRules, byReaders func(facts.Opinion) bool
+	// The shares of faithful headlines and of published titles that may have it.
+	faithful, titles float64
+}
+
+func has(o facts.Opinion, group check.Group) bool {
+	return check.Report{Findings: o.Findings}.Has(group)
+}
+
+// We promise 5% and 10% for any flag, and 1.5% and 4% for a fact. The margins are
+// for the error of a threshold that is chosen on some hundreds of headlines.
+var (
+	anyFlag = alarm{
+		byRules:   func(o facts.Opinion) bool { return has(o, check.Fact) || has(o, check.Doubt) },
+		byReaders: func(facts.Opinion) bool { return true },
+		faithful:  0.04, titles: 0.085,
+	}
+	factFlag = alarm{
+		byRules:   func(o facts.Opinion) bool { return has(o, check.Fact) },
+		byReaders: func(o facts.Opinion) bool { return len(o.Contradictions()) > 0 },
+		faithful:  0.01, titles: 0.03,
+	}
+)
+
+// threshold returns the lowest log-odds, from even odds up, at which the alarm keeps within its shares.
+// The readers keep a small part of a share even where the rules use all of it up.
+func (a alarm) threshold(s facts.Stack, faithful, titles []facts.Opinion) (lowest float64) {
 	const readersPart = 0.15
-	var odds []float64
-	for _, o := range opinions {
-		if report := (check.Report{Findings: o.Findings}); !report.Has(check.Fact) && !report.Has(check.Doubt) {
-			odds = append(odds, s.Odds(o.Signals()))
+	for i, opinions := range [...][]facts.Opinion{faithful, titles} {
+		var odds []float64
+		allowed := [...]float64{a.faithful, a.titles}[i] * float64(len(opinions))
+		left := int(allowed)
+		for _, o := range opinions {
+			if a.byRules(o) {
+				left--
+			} else if a.byReaders(o) {
+				odds = append(odds, s.Odds(o.Signals()))
+			}
+		}
+		slices.Sort(odds)
+		if first := len(odds) - max(left, int(readersPart*allowed), 1); first > 0 {
+			lowest = max(lowest, (odds[first-1]+odds[first])/2)
 		}
 	}
-	slices.Sort(odds)
-	allowed, byRules := share*float64(len(opinions)), len(opinions)-len(odds)
-	log.Printf("facts: the rules flag %d of %d true headlines, where %.0f may be", byRules, len(opinions), allowed)
-	first := len(odds) - max(int(allowed)-byRules, int(readersPart*allowed), 1)
-	return (odds[first-1] + odds[first]) / 2
+	return lowest
 }
