@@ -28,8 +28,8 @@ var TransformerSettings = []string{
 	"sentence_albert_config.json", "sentence_xlm-roberta_config.json", "sentence_xlnet_config.json",
 }
 
-// Trained are the files that package train may write to a folder.
-var Trained = []string{"gattina.head", "gattina.adapter"}
+// trained are the files that package train may write to a folder.
+var trained = []string{"gattina.head", "gattina.adapter"}
 
 // ErrMissing is in the error for a folder that lacks a file that the model cannot do without.
 var ErrMissing = errors.New("missing")
@@ -83,7 +83,7 @@ func (f Folder) Gather() error {
 		return lack
 	}
 	// These are asked for only now, or no model that Python cached would look complete.
-	for _, name := range Trained {
+	for _, name := range trained {
 		found, err := f.Want(name)
 		if err != nil {
 			return err
