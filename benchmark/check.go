@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"strings"
 
 	"gattina"
 	"gattina/check"
@@ -78,9 +79,19 @@ func Check(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Ro
 	})
 }
 
-// hasStory reports whether the article has any words but a heading that repeats the headline.
+// minStoryWords are the fewest that state anything. A placeholder such as "null" or "N/A" has
+// fewer, and contradicts nothing, so any headline would pass against it.
+const minStoryWords = 3
+
+// hasStory reports whether the article says anything, but for a heading that repeats the headline.
 func hasStory(row dataset.Row) bool {
-	return text.HasWords(text.WithoutHeading(text.Article(row.Text), row.Headline(), row.Title))
+	words := 0
+	for word := range strings.FieldsSeq(text.WithoutHeading(text.Article(row.Text), row.Headline(), row.Title)) {
+		if words += len(text.Words(word)); words >= minStoryWords {
+			return true
+		}
+	}
+	return false
 }
 
 // items fills in a row's Texts, and returns an item for each.

@@ -53,7 +53,7 @@ func (wordJudge) Score(_ context.Context, items ...gattina.Item) (results []gatt
 func written(model string, headlines ...string) (rows []dataset.Row) {
 	for i, headline := range headlines {
 		rows = append(rows, dataset.Row{
-			ID: fmt.Sprint(i), Model: model, Candidate: headline, Title: fmt.Sprint("Titolo ", i), Text: "Un articolo" + strings.Repeat(" lungo", i),
+			ID: fmt.Sprint(i), Model: model, Candidate: headline, Title: fmt.Sprint("Titolo ", i), Text: "Un articolo breve" + strings.Repeat(" lungo", i),
 		})
 	}
 	return rows
@@ -161,7 +161,7 @@ func TestAuditMemoryDoesNotGrowWithTheArchive(t *testing.T) {
 	held := func(stories int) uint64 {
 		audit := audited(t, wordJudge{}, func(yield func(dataset.Row, error) bool) {
 			for i := range stories {
-				row := dataset.Row{Candidate: "forse", Text: "Un articolo", Author: fmt.Sprint(i), Source: fmt.Sprint(i)}
+				row := dataset.Row{Candidate: "forse", Text: "Un articolo breve", Author: fmt.Sprint(i), Source: fmt.Sprint(i)}
 				if i == stories-1 {
 					row.Candidate = "falso"
 				}

@@ -72,7 +72,7 @@ func TestWhatWasNotCheckedNeverPasses(t *testing.T) {
 	}
 
 	headline := []string{"--headline", "La cartiera riapre a marzo"}
-	for _, article := range []string{tempFile(t, "empty.txt", ""), tempFile(t, "blank.txt", " \n<p></p>"), ""} {
+	for _, article := range []string{tempFile(t, "empty.txt", ""), tempFile(t, "null.txt", "null\n"), tempFile(t, "na.txt", "N/A"), tempFile(t, "blank.txt", " \n<p></p>"), ""} {
 		o := execute(t, checkArgs(append(headline, "--article", article)...)...)
 		assert.Equal(t, 1, o.status, o.stderr)
 		assert.NotContains(t, o.stdout, "No findings")
