@@ -126,9 +126,7 @@ func writeHead(t *testing.T, opts gattina.Options) (folder string) {
 	h, err := head.Parse(head.BuiltinNS)
 	require.NoError(t, err)
 	h.EncoderName = name
-	for i := range h.Experts {
-		h.Experts[i].Meaning = slices.Repeat([]float32{0.1}, encoder.Dimensions())
-	}
+	h.Blend.Meaning = slices.Repeat([]float32{0.1}, encoder.Dimensions())
 	h.Encoder, err = encoder.Hash()
 	require.NoError(t, err)
 	file, err := h.Marshal()

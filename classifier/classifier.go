@@ -14,6 +14,7 @@
 package classifier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -167,8 +168,16 @@ func load(name, file, task string, opts Options) (fitted, error) {
 	if task == head.NS && h.Dimensions() != f.encoder.Dimensions() {
 		return fitted{}, fmt.Errorf("%s: the head reads embeddings of %d numbers, and the encoder gives %d", name, h.Dimensions(), f.encoder.Dimensions())
 	}
-	if m, ok := model.Of(f.encoder); ok {
+	m, ok := model.Of(f.encoder)
+	switch {
+	case ok && h.Tuning != nil:
+		if err := cmp.Or(m.Pack(), h.Load(m)); err != nil {
+			return fitted{}, fmt.Errorf("%s: %w", name, err)
+		}
+	case ok:
 		return f, m.Pack()
+	case h.Tuning != nil:
+		return fitted{}, fmt.Errorf("%s: a fine-tuned head needs an sbert.Model as its encoder", name)
 	}
 	return f, nil
 }
@@ -182,5 +191,3 @@ func (f fitted) Hash() (string, error) {
 	identity, err := m.Identity()
 	return checksum.Fold(head.Hash(f.file), identity), err
 }
-
-func (f fitted) Close() error { return nil }

@@ -96,7 +96,7 @@ func TestWrongHeadsAreRefused(t *testing.T) {
 	}
 	other := classifier.Options{Encoder: must(sbert.Open(testmodels.Folder(t, "bert"), sbert.Options{}))}
 	for want, folder := range map[string]string{
-		"upgrade gattina":            changed(`"format":1`, `"format":2`),
+		"upgrade gattina":            changed(`"format":1`, `"format":99`),
 		"cut off or damaged":         changed(`"bits":6`, `"bits":7`),
 		"trained for NS, not for HA": "testdata/ns-1",
 		"fitted to the weights":      "testdata/ha-1",

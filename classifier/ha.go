@@ -96,7 +96,7 @@ func loadHA(name, file string, opts Options) (*HA, error) {
 		return nil, err
 	}
 	budget := cacheBytes
-	if f.encoder != nil {
+	if f.encoder != nil && f.Format == 1 {
 		budget = windowCacheBytes
 	}
 	ha := newHA(haHead{f}, budget)
@@ -167,14 +167,16 @@ func (h haHead) read(ctx context.Context, texts []string) ([]reading, error) {
 }
 
 func (h haHead) score(ctx context.Context, texts []string, articles []reading) ([]Fit, error) {
-	headlines, embeddings, err := head.ReadHeadlines(ctx, h.threads, h.encoder, texts)
-	if err != nil {
-		return nil, err
+	read := make([]*head.Article, len(articles))
+	for i, a := range articles {
+		read[i] = a.article
 	}
-	fits := make([]Fit, len(headlines))
-	return fits, h.threads.For(ctx, len(fits), func(i int) {
-		fits[i].Score = h.Fit(headlines[i], embeddings[i], articles[i].article)
-	})
+	scores, err := h.Fits(ctx, h.threads, h.encoder, texts, read)
+	fits := make([]Fit, len(scores))
+	for i, score := range scores {
+		fits[i].Score = score
+	}
+	return fits, err
 }
 
 type biEncoder struct{ *model.Model }

@@ -93,12 +93,7 @@ func (ns *NS) Close() error { return ns.model.Close() }
 type nsHead struct{ fitted }
 
 func (h nsHead) score(ctx context.Context, texts []string) ([]float64, error) {
-	headlines, embeddings, err := head.ReadHeadlines(ctx, h.threads, h.encoder, texts)
-	if err != nil {
-		return nil, err
-	}
-	scores := make([]float64, len(texts))
-	return scores, h.threads.For(ctx, len(texts), func(i int) { scores[i] = h.Natural(headlines[i], embeddings[i]) })
+	return h.Naturals(ctx, h.threads, h.encoder, texts)
 }
 
 type sequenceClassifier struct {

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"gattina/internal/head"
 	"gattina/internal/lexical"
@@ -16,183 +15,141 @@ import (
 
 const (
 	minTitles  = 30  // of each class
-	maxExperts = 4   // LLMs that are learned apart
-	expertSize = 300 // the titles that an LLM needs for that
+	expertSize = 300 // the titles that an LLM needs to be learned apart
+
 )
 
-// FitNS fits a head that tells human titles from generated ones, by binary
-// cross-entropy. A trial fit keeps out a fifth of the articles, to find the
-// step at which F1 peaks and where the boundary lies. The head is then fitted
-// on all of them.
+// FitNS fits a head that tells human titles from generated ones, by cross-entropy.
+// Regressions on words come first. Trial fits of them then score the titles that
+// they have not seen, which shows how to blend them with the embedding, and where the boundary lies.
 func FitNS(ctx context.Context, titles []Title, opts Options) (*Head, error) {
-	titles = distinct(titles)
-	if err := needBothClasses(titles, minTitles); err != nil {
-		return nil, err
-	}
-	h, err := opts.blank(head.NS)
+	h, all, err := fitWords(ctx, titles, opts)
 	if err != nil {
 		return nil, err
 	}
-	all, err := readStyles(ctx, titles, opts)
+	unseen, err := all.trials(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	trial := *h
-	for _, styles := range all.byExpert() {
-		early, final, err := fitExpert(ctx, styles, opts)
-		if err != nil {
-			return nil, err
-		}
-		trial.Experts, h.Experts = append(trial.Experts, early), append(h.Experts, final)
+	if err := unseen.fitBlend(ctx, h, opts); err != nil {
+		return nil, err
 	}
-	_, watched := all.split()
-	const newOutlets = 0.4 // their titles score lower than those of the outlets that we watched
-	shift := evenBoundary(&trial, watched.weighed()) + newOutlets
-	for i := range h.Experts {
-		h.Experts[i].Style.Bias += float32(shift)
-	}
-	return &Head{h}, nil
+	return &Head{head: h}, nil
 }
 
 // A style is a title as NS reads it.
 type style struct {
 	Title
 	logistic.Example
-	watched bool // kept out of the trial fit
+	read  head.Style
+	fold  int
+	logit float64 // the log-odds from a trial fit that did not see it
 }
 
 type styles []style
 
-func readStyles(ctx context.Context, titles []Title, opts Options) (all styles, err error) {
-	for batch := range slices.Chunk(titles, 512) {
-		headlines, embeddings, err := head.ReadHeadlines(ctx, opts.pool(), opts.Encoder, each(batch, func(t Title) string { return t.Text }))
-		if err != nil {
-			return nil, err
-		}
-		for i, t := range batch {
-			features, _ := head.StyleFeatures(headlines[i])
-			e := logistic.Example{Features: features, Embedding: embeddings[i], Positive: !t.Generated}
-			all = append(all, style{t, e, Fold(fmt.Sprint("watched", opts.Seed, t.key())) == 0})
-		}
-		opts.report("reading titles", len(all), len(titles))
+// fitWords returns a head that lacks only its blend.
+func fitWords(ctx context.Context, titles []Title, opts Options) (*head.Head, styles, error) {
+	titles = distinct(titles)
+	if err := needBothClasses(titles, minTitles); err != nil {
+		return nil, nil, err
 	}
-	return all, nil
+	h, err := opts.blank(head.NS)
+	if err != nil {
+		return nil, nil, err
+	}
+	all, llms := make(styles, len(titles)), mainLLMs(titles)
+	err = opts.pool().For(ctx, len(titles), func(i int) {
+		t, read := titles[i], head.NewStyle(titles[i].Text)
+		e := logistic.Example{Features: slices.Clone(read.Features()), Positive: !t.Generated}
+		if t.Generated {
+			e.Kind = max(0, slices.Index(llms, t.Author)) // minor LLMs join the largest
+		}
+		all[i] = style{Title: t, Example: e, read: read, fold: Fold(fmt.Sprint("trial", opts.Seed, t.key()))}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	all.weigh()
+	h.Capitals = all.capitals()
+	opts.report("fitting", 0, 1)
+	h.Experts, err = all.fitExperts(ctx, opts)
+	return h, all, err
+}
+
+// mainLLMs returns those that get an expert of their own, the largest first.
+func mainLLMs(titles []Title) []string {
+	counts := map[string]int{}
+	for _, t := range titles {
+		if t.Generated {
+			counts[t.Author]++
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < expertSize })
+	llms := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return llms[:min(len(llms), logistic.MaxExperts)]
 }
 
 func (all styles) where(keep func(style) bool) styles {
 	return slices.DeleteFunc(slices.Clone(all), func(s style) bool { return !keep(s) })
 }
 
-func (all styles) split() (fitted, watched styles) {
-	return all.where(func(s style) bool { return !s.watched }), all.where(func(s style) bool { return s.watched })
-}
-
-// byExpert returns each expert's data: every human title, and those of one LLM. Minor LLMs join the largest.
-func (all styles) byExpert() (parts []styles) {
-	counts := map[string]int{}
-	for _, s := range all.where(func(s style) bool { return s.Generated }) {
-		counts[s.Author]++
+// weigh gives each class half of the weight, and keeps a large author from drowning the others.
+func (all styles) weigh() {
+	const (
+		rivalled    = 5    // a human title counts more if an LLM titled the same article: such a pair differs in style alone
+		evenness    = 0.3  // each weight is divided by this power of its author's total
+		smallAuthor = 0.02 // below this share of its class, an author is raised no further
+	)
+	type author struct {
+		generated bool
+		name      string
 	}
-	llms := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	experts := 1
-	for experts < min(len(llms), maxExperts) && counts[llms[experts]] >= expertSize {
-		experts++
-	}
-	for n := range experts {
-		parts = append(parts, all.where(func(s style) bool { return !s.Generated || max(0, slices.Index(llms[:experts], s.Author)) == n }))
-	}
-	return parts
-}
-
-// weighed gives each class half of the weight, and each author a share that
-// grows with the square root of its titles. It evens out the colon between the
-// classes, since it marks an outlet or a prompt and would be an easy shortcut.
-func (all styles) weighed() []logistic.Example {
-	// A human title counts three times if an LLM titled the same article: such a pair differs in style alone.
-	rivalled := map[string]float64{}
+	titled := map[string]bool{}
 	for _, s := range all {
-		if s.Generated {
-			rivalled[s.key()] = 2
-		}
+		titled[s.key()] = titled[s.key()] || s.Generated
 	}
-	examples := each(all, func(s style) logistic.Example {
-		if s.Weight = 1; !s.Generated {
-			s.Weight += rivalled[s.key()]
+	authors, before, after := map[author]float64{}, map[bool]float64{}, map[bool]float64{}
+	for i := range all {
+		s := &all[i]
+		if s.Weight = 1; !s.Generated && titled[s.key()] {
+			s.Weight = rivalled
 		}
-		return s.Example
-	})
-	// even divides each weight by a power of the total in its class and group, with a floor for small groups.
-	even := func(power, floor float64, group func(Title) any) {
-		type cell struct {
-			generated bool
-			group     any
-		}
-		totals, classes := map[cell]float64{}, map[bool]float64{}
-		for i, s := range all {
-			totals[cell{s.Generated, group(s.Title)}] += examples[i].Weight
-			classes[s.Generated] += examples[i].Weight
-		}
-		for i, s := range all {
-			examples[i].Weight /= math.Pow(max(totals[cell{s.Generated, group(s.Title)}], floor*classes[s.Generated]), power)
-		}
+		authors[author{s.Generated, s.Author}] += s.Weight
+		before[s.Generated] += s.Weight
 	}
-	even(0.5, 0.02, func(t Title) any { return t.Author })
-	even(1, 0.1, func(t Title) any { return strings.Contains(t.Text, ":") })
-	even(1, 0, func(Title) any { return nil })
-	for i := range examples {
-		examples[i].Weight /= 2
+	for i := range all {
+		s := &all[i]
+		s.Weight /= math.Pow(max(authors[author{s.Generated, s.Author}], smallAuthor*before[s.Generated]), evenness)
+		after[s.Generated] += s.Weight
 	}
-	return examples
+	for i := range all {
+		all[i].Weight /= 2 * after[all[i].Generated]
+	}
 }
 
-// fitExpert returns the trial fit at the last step at which F1 was at its peak, and the fit on all titles for as many steps.
-func fitExpert(ctx context.Context, all styles, opts Options) (trial, final head.Expert, err error) {
-	const most, patience, noise = 40, 15, 0.02
-	model := logistic.Model{Cells: 1 << 17, Dimensions: len(all[0].Embedding), Penalty: 0.3 / float64(len(all)), Contrasted: true}
-	fitted, kept := all.split()
-	watched, best, peak := kept.weighed(), 0, 0.0
-	trial = expert(model, make([]float64, model.Size()))
-	_, err = model.Fit(ctx, fitted.weighed(), func(step int, params []float64) bool {
-		var c confusion
-		for _, e := range watched {
-			c.add(!e.Positive, model.Logit(params, e) < 0, e.Weight)
-		}
-		if peak = max(peak, c.f1()); c.f1() >= peak-noise {
-			best, trial = step, expert(model, params)
-		}
-		opts.report("finding when to stop", step, most)
-		return step < min(most, best+patience)
-	})
-	if err != nil {
-		return trial, final, err
-	}
-	params, err := model.Fit(ctx, all.weighed(), func(step int, _ []float64) bool {
-		opts.report("fitting", step, best)
-		return step < best
-	})
-	if err != nil {
-		return trial, final, err
-	}
-	return trial, expert(model, params), nil
+func (all styles) fitExperts(ctx context.Context, opts Options) ([]head.Expert, error) {
+	tables, err := logistic.FitExperts(ctx, each(all, func(s style) logistic.Example { return s.Example }), 1<<17, opts.random())
+	return each(tables, func(t lexical.Table) head.Expert { return head.Expert{Style: t} }), err
 }
 
-// evenBoundary returns the shift of the logit that makes the scores of unseen
-// titles average 0.5 over the two classes, which minimises their cross-entropy.
-func evenBoundary(h *head.Head, watched []logistic.Example) (shift float64) {
-	if !slices.ContainsFunc(watched, func(e logistic.Example) bool { return e.Positive != watched[0].Positive }) {
-		return 0
-	}
-	logits := each(watched, func(e logistic.Example) float64 { return h.Human(e.Features, e.Embedding) })
-	for step := 4.0; step > 1e-3; step /= 2 {
-		mean := 0.0
-		for i, e := range watched {
-			mean += e.Weight * lexical.Sigmoid(logits[i]+shift)
+// capitals counts how much more often the LLMs set each number of words with a capital.
+func (all styles) capitals() (table head.Capitals) {
+	const smoothing, leastRaised = 1e-4, 3 // fewer capitals are names
+	var human, generated [len(table)][len(table[0])]float64
+	for _, s := range all {
+		if lower, raised := s.read.Capitals(); s.Generated {
+			generated[lower][raised] += s.Weight
+		} else {
+			human[lower][raised] += s.Weight
 		}
-		shift += math.Copysign(step, 0.5-mean)
 	}
-	return shift
-}
-
-func expert(m logistic.Model, params []float64) head.Expert {
-	return head.Expert{Style: m.Table(params), Meaning: m.EmbeddingWeights(params)}
+	// One more capital never helps, nor does one word fewer in lower case. The last row stays at 0.
+	for lower := len(table) - 2; lower >= 0; lower-- {
+		for raised := leastRaised; raised < len(table[0]); raised++ {
+			ratio := math.Log((human[lower][raised] + smoothing) / (generated[lower][raised] + smoothing))
+			table[lower][raised] = min(float32(ratio), table[lower][raised-1], table[lower+1][raised])
+		}
+	}
+	return table
 }

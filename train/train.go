@@ -1,23 +1,21 @@
-// Package train fits HA and NS to an archive, on a frozen encoder or on words
-// alone, and measures any HA or NS model.
+// Package train fits HA and NS to an archive, on words alone, on a frozen encoder
+// or on a fine-tuned one, and measures any HA or NS model.
 //
-// [FitHA] and [FitNS] return a [Head], whose folder loads with
+// [FitHA], [FitNS], [TuneHA] and [TuneNS] return a [Head], whose folder loads with
 // classifier.OpenHA or classifier.OpenNS. [Triplets] and [Labelled] build the
 // data sets of the GATTINA paper, which [EvalHA] and [EvalNS] score. The same
 // data and seed give the same head.
 package train
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"io"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
+	"slices"
 
 	"gattina/classifier"
-	"gattina/internal/atomicfile"
 	"gattina/internal/head"
 	"gattina/internal/pool"
 )
@@ -31,9 +29,15 @@ type Options struct {
 	Encoder classifier.Encoder
 	// EncoderName is its hub id or folder, which the head records so that it can be found again.
 	EncoderName string
-	// Grammar replaces the embedded model of Italian word order.
-	Grammar *Grammar
-	Seed    uint64
+	// Grammar and Substance replace those of the embedded heads.
+	Grammar   *Grammar
+	Substance *Substance
+	Seed      uint64
+	// Epochs is how many times fine-tuning reads the data. 0 means 3.
+	Epochs int
+	// Checkpoint, if set, is a file in which fine-tuning keeps its state. A run with the same data and
+	// settings resumes from it, and ends with the same bytes as one that never stopped. [Head.Save] removes it.
+	Checkpoint string
 	// Threads bounds the work beside the encoder's own. 0 means GOMAXPROCS.
 	Threads int
 	// Progress, if set, is told how far each stage has come.
@@ -51,54 +55,28 @@ func (o Options) report(stage string, done, total int) {
 
 // blank returns a head with all but its own weights.
 func (o Options) blank(task string) (*head.Head, error) {
-	h := &head.Head{Format: head.Format, Task: task}
-	if o.Grammar != nil {
-		h.Grammar = o.Grammar.table
-	} else {
-		builtin, err := head.Parse(head.BuiltinNS)
-		if err != nil {
-			return nil, err
-		}
-		h.Grammar = builtin.Grammar
+	embedded, err := head.Parse(head.BuiltinHA)
+	if err != nil {
+		return nil, err
 	}
-	if o.Encoder == nil {
-		return h, nil
+	h := &head.Head{Format: head.Format, Task: task, Grammar: cmp.Or(o.Grammar, &Grammar{embedded.Grammar}).table}
+	if task == head.HA {
+		h.Substance = cmp.Or(o.Substance, &Substance{embedded.Substance}).parts
 	}
-	var err error
-	h.EncoderName = o.EncoderName
-	h.Encoder, err = o.Encoder.Hash()
+	if o.Encoder != nil {
+		h.EncoderName = o.EncoderName
+		h.Encoder, err = o.Encoder.Hash()
+	}
 	return h, err
 }
 
-// A Head is a fitted HA or NS model.
-type Head struct{ head *head.Head }
-
-// Save writes the head into a folder, which it makes if need be. An earlier
-// head there is replaced only once the new one is whole.
-func (h *Head) Save(folder string) error {
-	file, err := h.head.Marshal()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
-	}
-	out, err := atomicfile.Create(filepath.Join(folder, head.FileName))
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	if _, err := io.WriteString(out, file); err != nil {
-		return err
-	}
-	return out.Commit()
-}
+const folds = 5
 
 // Fold puts an article's key in one of five parts, 0 to 4, whatever the other
 // articles are. By convention part 0 is the test split.
 func Fold(key string) int {
 	sum := sha256.Sum256([]byte(key))
-	return int(binary.BigEndian.Uint64(sum[:]) % 5)
+	return int(binary.BigEndian.Uint64(sum[:]) % folds)
 }
 
 func each[T, U any](in []T, f func(T) U) []U {
@@ -107,4 +85,19 @@ func each[T, U any](in []T, f func(T) U) []U {
 		out[i] = f(v)
 	}
 	return out
+}
+
+func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
+
+func shuffled[T any](random *rand.Rand, s []T) []T {
+	s = slices.Clone(s)
+	random.Shuffle(len(s), func(i, j int) { s[i], s[j] = s[j], s[i] })
+	return s
+}
+
+func one(is bool) float64 {
+	if is {
+		return 1
+	}
+	return 0
 }

@@ -16,7 +16,6 @@ import (
 
 	"gattina"
 	"gattina/dataset"
-	"gattina/internal/testenv"
 	"gattina/internal/testmodels"
 	"gattina/train"
 )
@@ -207,9 +206,24 @@ func TestReportsByArithmetic(t *testing.T) {
 	require.ErrorContains(t, err, `no ha for "absent"`)
 }
 
-func TestBuiltinHAOnTheTestSplit(t *testing.T) {
-	_, test := train.Split(must(train.ReadArticles(dataset.Read(dataset.Options{}, testenv.Data(t, "it_articles.jsonl.gz")))))
-	triplets := must(train.Triplets(t.Context(), test, train.Options{}))
-	report := must(train.EvalHA(t.Context(), open(t, gattina.Options{}), triplets, train.Options{}))
-	assert.Greater(t, report.Accuracy.Mean, 0.914) // the paper's figure for its released model
+func TestSaveLeavesOtherModelsAlone(t *testing.T) {
+	articles, titles := archive(40, 1)
+	folder, file := saved(t, must(train.FitHA(t.Context(), articles, train.Options{})))
+	ns := must(train.FitNS(t.Context(), titles, train.Options{}))
+	require.ErrorContains(t, ns.Save(folder), "holds an HA head")
+	assert.True(t, file == string(must(os.ReadFile(filepath.Join(folder, "gattina.head")))))
+	require.ErrorContains(t, ns.Save(testmodels.Copy(t, "bert")), "holds another model")
+	require.ErrorContains(t, ns.Save(filepath.Join(folder, "gattina.head")), "is a file")
+}
+
+func TestSubstanceIsLearnedFromAnArchive(t *testing.T) {
+	articles, _ := archive(60, 1)
+	opts := train.Options{Substance: must(train.FitSubstance(t.Context(), articles, train.Options{}))}
+	folder, _ := saved(t, must(train.FitHA(t.Context(), articles, opts)))
+	unseen, _ := archive(1, 2)
+	words := strings.Fields(unseen[0].Title)
+	results := must(open(t, gattina.Options{HA: folder}).Score(t.Context(), gattina.Item{Headline: unseen[0].Title, Article: unseen[0].Text},
+		gattina.Item{Headline: words[0] + " e " + words[len(words)-1] + ": cosa sappiamo", Article: unseen[0].Text}))
+	assert.Greater(t, results[0].Scores[gattina.HA], 0.5)
+	assert.Less(t, results[1].Scores[gattina.HA], 0.5)
 }

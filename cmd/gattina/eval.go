@@ -43,6 +43,7 @@ unfaithful. It may give the wrong words as span, and the kind of error as kind.`
 		RunE: f.eval,
 	}
 	f.add(cmd)
+	f.models.reader.add(cmd, &f.models.opts)
 	f.out.add(cmd)
 	return cmd
 }
@@ -50,7 +51,7 @@ unfaithful. It may give the wrong words as span, and the kind of error as kind.`
 func (f *headFlags) add(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "seed of every random choice")
-	f.models.add(cmd)
+	f.models.addLocal(cmd)
 	f.in.add(cmd)
 	f.in.addClean(cmd)
 	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

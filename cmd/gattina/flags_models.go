@@ -23,13 +23,18 @@ type modelFlags struct {
 
 // add adds all the flags but those of addMetrics.
 func (f *modelFlags) add(cmd *cobra.Command) {
+	f.addLocal(cmd)
+	f.reader.add(cmd, &f.opts)
+}
+
+// addLocal adds those of the models that run in this process.
+func (f *modelFlags) addLocal(cmd *cobra.Command) {
 	f.addChoice(cmd)
 	choiceFlag(cmd, &f.precision, "precision", "arithmetic", "accurate", "fast")
 	choiceFlag(cmd, &f.engine, "engine", "what runs the models", gattina.Engine{}.String(), "cybertron")
 	cmd.Flags().IntVar(&f.opts.Threads, "threads", 0, "CPU threads (default: all)")
 	cmd.Flags().StringVar(&f.opts.ModelDir, "model-dir", "", "load the models from this `folder` of pull --dir, offline")
 	_ = cmd.MarkFlagDirname("model-dir")
-	f.reader.add(cmd, &f.opts)
 }
 
 func (f *modelFlags) addChoice(cmd *cobra.Command) {

@@ -3,21 +3,20 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gattina"
 	"gattina/dataset"
-	"gattina/internal/head"
 	"gattina/train"
 )
 
 type trainFlags struct {
 	headFlags
 	folder, export string
+	tune           bool
+	epochs         int
 }
 
 func trainCommand() *cobra.Command {
@@ -28,32 +27,41 @@ func trainCommand() *cobra.Command {
 		Long: `Train fits a small head on the profile's encoder, or on words alone with
 --profile builtin. HA needs articles with their titles. NS needs human titles and
 generated candidates, as in a run file. A fifth of the articles is kept out, and
-the head is measured on it. The folder then loads with --ha or --ns.`,
+the head is measured on it. The folder then loads with --ha or --ns.
+
+With --tune it also fine-tunes the encoder, as the GATTINA paper does. A run that
+is stopped resumes when you give the same command again.`,
 		Example: `  gattina train ha archive.jsonl --out my-ha
   gattina train ns archive.jsonl run.jsonl --out my-ns
+  gattina train ns archive.jsonl run.jsonl --tune --out my-ns
   gattina train ha examples/news.jsonl --profile builtin --export triplets.jsonl`,
 		RunE: f.run,
 	}
 	cmd.Flags().StringVar(&f.folder, "out", "", "write the head into this `folder`")
 	cmd.Flags().StringVar(&f.export, "export", "", "write the paper's data set to this .jsonl `file`, to fine-tune elsewhere")
+	cmd.Flags().BoolVar(&f.tune, "tune", false, "also fine-tune the encoder; slower, and resumes if it is stopped")
+	cmd.Flags().IntVar(&f.epochs, "epochs", 3, "how many times fine-tuning reads the data")
 	choiceFlag(cmd, &f.out.format, "format", "how to print the measures", "table", "jsonl", "csv")
 	f.add(cmd)
 	_ = cmd.MarkFlagDirname("out")
 	_ = cmd.Flags().MarkHidden("ha")
 	_ = cmd.Flags().MarkHidden("ns")
+	_ = cmd.Flags().MarkHidden("facts")
 	return cmd
 }
 
 func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
-	if err := f.check(); err != nil {
+	if err := f.check(cmd); err != nil {
 		return err
 	}
 	all, err := f.read(cmd, args)
 	if err != nil {
 		return err
 	}
-	if err := f.keepOtherHead(all.task); err != nil {
-		return err
+	if f.folder != "" {
+		if err := train.CheckFolder(f.folder, all.task); err != nil {
+			return err
+		}
 	}
 	training, test := all, all
 	training.articles, test.articles = train.Split(all.articles)
@@ -89,32 +97,16 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 // check finds what is wrong with the flags before the long work.
-func (f *trainFlags) check() error {
+func (f *trainFlags) check(cmd *cobra.Command) error {
 	switch {
-	case f.models.opts.HA != "" || f.models.opts.NS != "":
-		return errors.New("train starts from an encoder, not from --ha or --ns; name one with --sbert")
+	case f.models.opts.HA != "" || f.models.opts.NS != "" || f.models.opts.Facts != "":
+		return errors.New("train starts from an encoder, not from --ha, --ns or --facts; name one with --sbert")
 	case f.folder == "" && f.export == "":
 		return errors.New("name a folder for the head with --out, as in --out my-head")
-	case f.folder == "":
-		return nil
-	}
-	if _, err := os.Stat(filepath.Join(f.folder, "config.json")); err == nil {
-		return fmt.Errorf("%s holds another model, which the head would hide; give --out a folder of its own", f.folder)
-	}
-	if info, err := os.Stat(f.folder); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file, and --out takes a folder", f.folder)
-	}
-	return nil
-}
-
-// keepOtherHead refuses to write NS over HA, or HA over NS: a folder holds one head.
-func (f *trainFlags) keepOtherHead(task gattina.Metric) error {
-	if f.folder == "" {
-		return nil
-	}
-	file, _ := os.ReadFile(filepath.Join(f.folder, head.FileName))
-	if old, err := head.Parse(string(file)); err == nil && old.Task != string(task) {
-		return fmt.Errorf("%s holds an %s head, which would be lost; give --out a folder of its own", f.folder, strings.ToUpper(old.Task))
+	case f.epochs < 1:
+		return errors.New("--epochs must be at least 1")
+	case !f.tune && cmd.Flags().Changed("epochs"):
+		return errors.New("--epochs applies to fine-tuning; add --tune")
 	}
 	return nil
 }
@@ -126,11 +118,16 @@ func (f *trainFlags) fit(cmd *cobra.Command, d headData) (err error) {
 		}
 	}
 	return f.withEncoder(cmd, func(opts train.Options) (err error) {
+		fitHA, fitNS := train.FitHA, train.FitNS
+		if f.tune {
+			fitHA, fitNS = train.TuneHA, train.TuneNS
+			opts.Epochs, opts.Checkpoint = f.epochs, filepath.Join(f.folder, train.CheckpointName)
+		}
 		var fitted *train.Head
 		if d.task == gattina.HA {
-			fitted, err = train.FitHA(cmd.Context(), d.articles, opts)
+			fitted, err = fitHA(cmd.Context(), d.articles, opts)
 		} else {
-			fitted, err = train.FitNS(cmd.Context(), d.titles, opts)
+			fitted, err = fitNS(cmd.Context(), d.titles, opts)
 		}
 		if errors.Is(err, train.ErrTooLittle) {
 			return fmt.Errorf("%w, after a fifth is kept out for testing", err)

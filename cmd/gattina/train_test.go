@@ -80,3 +80,16 @@ func TestTrainAndEvalRefusals(t *testing.T) {
 	refuse(t, "one class only", "train", "ns", titles, "--out", folder)
 	assert.NoDirExists(t, folder)
 }
+
+func TestTunedFolderLoads(t *testing.T) {
+	folder, archive := filepath.Join(t.TempDir(), "head"), archiveFile(t, 150)
+	report := jsonRows(t, succeed(t, "train", "ns", archive, "--tune", "--epochs", "1", "--sbert", "../../testdata/models/unigram", "--out", folder, "--format", "jsonl"))
+	assert.Greater(t, report[0]["roc_auc"], 0.9)
+	files, err := os.ReadDir(folder)
+	require.NoError(t, err)
+	assert.Len(t, files, 1)
+	succeed(t, "score", newsFile, "--profile", "builtin", "--ns", folder)
+
+	refuse(t, "needs an encoder", "train", "ns", archive, "--tune", "--profile", "builtin", "--out", folder)
+	refuse(t, "add --tune", "train", "ns", archive, "--epochs", "2", "--out", folder)
+}

@@ -1,59 +1,10 @@
 package head
 
 import (
-	"context"
-	"math"
 	"strings"
 
 	"gattina/internal/lexical"
-	"gattina/internal/pool"
-	"gattina/internal/vector"
 )
-
-// ReadHeadlines splits and embeds headlines. The encoder, which may be nil, sees them in plain type.
-func ReadHeadlines(ctx context.Context, threads *pool.Pool, encoder Encoder, texts []string) ([]lexical.Headline, [][]float32, error) {
-	headlines, plain := make([]lexical.Headline, len(texts)), make([]string, len(texts))
-	err := threads.For(ctx, len(texts), func(i int) {
-		if headlines[i] = lexical.NewHeadline(texts[i]); encoder != nil {
-			plain[i] = headlines[i].String()
-		}
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	embeddings, err := Embed(ctx, encoder, plain)
-	return headlines, embeddings, err
-}
-
-// An Expert tells human titles from those of one LLM. LLMs stray from
-// journalists in opposite ways, which would cancel out in a single linear model.
-type Expert struct {
-	Style   lexical.Table `json:"style"`             // weights of [StyleFeatures]
-	Meaning []float32     `json:"meaning,omitempty"` // weights of the embedding
-}
-
-// Natural returns the NS score of a headline, given its embedding if the head has an encoder.
-func (h *Head) Natural(headline lexical.Headline, embedding []float32) float64 {
-	const benefitOfDoubt = 1.5 // real headlines are terse
-	features, grammar := StyleFeatures(headline)
-	if headline.Count(func(t lexical.Token) bool { return t.Text != t.Lower }) == 0 {
-		features, _ = StyleFeatures(headline.InSentenceCase()) // or the missing capital would pass for a human's habit
-	}
-	italian := gate(h.Grammar.Logit(grammar) + benefitOfDoubt)
-	if lexical.IsForeign(headline) {
-		italian = min(italian, 0.1)
-	}
-	return lexical.Sigmoid(h.Human(features, embedding)) * italian * variety(headline)
-}
-
-// Human returns the log-odds of a journalist against any of the experts' LLMs.
-func (h *Head) Human(features []uint32, embedding []float32) float64 {
-	against := 0.0
-	for _, e := range h.Experts {
-		against += math.Exp(-e.Style.Logit(features) - vector.Dot(e.Meaning, embedding))
-	}
-	return -math.Log(against)
-}
 
 // StyleFeatures describes how a headline is written. They start with its
 // [GrammarFeatures], which it also returns.

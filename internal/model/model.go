@@ -133,10 +133,11 @@ func (m *Model) Pack() error {
 	return m.ready(context.Background())
 }
 
-// Adapted returns m with an adapter merged into its weights. It shares m's tokenizer and file, so close it
+// Adapted returns m with an adapter merged into its weights, and without its last layers. It shares m's tokenizer and file, so close it
 // before m. It runs on our own engine, and its Hash and Identity leave the adapter out.
 func (m *Model) Adapted(adapter *bert.Adapter) (*Model, error) {
 	a := &Model{plan: m.plan, Tokenizer: m.Tokenizer, Weights: m.Weights, settings: m.settings, maxPieces: m.maxPieces, adapter: adapter}
+	a.layers, a.width = nil, m.Config.Hidden // an adapter is tuned on the pooled states
 	opts := m.Options
 	opts.Engine = Engine{}
 	a.setUp(opts)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"log"
 	"os"
@@ -11,15 +12,30 @@ import (
 	"gattina/train"
 )
 
+// options fits the parts that heads share, once for each group of outlets that is held out.
+func (p *profile) options(ctx context.Context, task, outlets string) (opts train.Options, err error) {
+	if p.shared[outlets] == nil {
+		p.shared[outlets] = &train.Options{}
+	}
+	shared, out := p.shared[outlets], holdout{outlets: outlets}
+	if shared.Grammar == nil && !*keepGrammar {
+		italian, foreign := p.data.sentences(out)
+		shared.Grammar, err = train.FitGrammar(ctx, italian, foreign, train.Options{})
+	}
+	if shared.Substance == nil && task == head.HA && err == nil {
+		shared.Substance, err = train.FitSubstance(ctx, p.data.forHA(out), *shared)
+	}
+	opts = *shared
+	opts.Encoder, opts.EncoderName = p.encoder, p.encoderName
+	return opts, err
+}
+
 // fit fits a head and saves it in a temporary folder, which the caller removes.
 func (p *profile) fit(ctx context.Context, task string, out holdout) (folder string, err error) {
-	if p.grammars[out.outlets] == nil {
-		italian, foreign := p.data.sentences(holdout{outlets: out.outlets})
-		if p.grammars[out.outlets], err = train.FitGrammar(ctx, italian, foreign, train.Options{}); err != nil {
-			return "", err
-		}
+	opts, err := p.options(ctx, task, out.outlets)
+	if err != nil {
+		return "", err
 	}
-	opts := train.Options{Encoder: p.encoder, EncoderName: p.encoderName, Grammar: p.grammars[out.outlets]}
 	var fitted *train.Head
 	if task == head.HA {
 		fitted, err = train.FitHA(ctx, p.data.forHA(out), opts)
@@ -48,9 +64,16 @@ func (p *profile) write(ctx context.Context, task string) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join("internal", "head", "fitted", p.name+"-"+task+".head")
-	log.Printf("%s: %d bytes", path, len(file))
-	return os.WriteFile(path, file, 0o666)
+	h, err := head.Parse(string(file))
+	if err != nil {
+		return err
+	}
+	files, err := h.EmbeddedFiles(p.name)
+	for name, content := range files {
+		log.Printf("%s: %d bytes", name, len(content))
+		err = cmp.Or(err, os.WriteFile(filepath.Join("internal", "head", "fitted", name), []byte(content), 0o666))
+	}
+	return err
 }
 
 // refitted opens a head that was fitted without the held-out rows. With none

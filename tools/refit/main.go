@@ -38,6 +38,8 @@ var (
 	tuning       = flag.Bool("tune", false, "with -measure: leave the test split alone, and measure on another fifth")
 	profileNames = flag.String("profiles", "builtin,compact", "the profiles to work on")
 	taskNames    = flag.String("tasks", "ha,ns,sbert", "the models to work on: ha, ns, words, adapter, facts, clickbait, and sbert, which is only measured")
+	heldOut      = flag.Bool("held-out", true, "with -measure: also refit HA and NS without each group of outlets, and each LLM")
+	keepGrammar  = flag.Bool("keep-grammar", false, "use the embedded model of word order, which saves time in a trial")
 	vectors      = flag.String("vectors", "", "a file that keeps embeddings between runs")
 )
 
@@ -46,9 +48,9 @@ func main() {
 	if flag.Parse(); flag.NArg() != 1 {
 		log.Fatal("usage: go run ./tools/refit [flags] DATA")
 	}
-	d, grammars := newData(flag.Arg(0), *tuning), map[string]*train.Grammar{}
+	d, shared := newData(flag.Arg(0), *tuning), map[string]*train.Options{}
 	for name := range strings.SplitSeq(*profileNames, ",") {
-		p := &profile{name: name, data: d, grammars: grammars}
+		p := &profile{name: name, data: d, shared: shared}
 		if err := p.run(context.Background()); err != nil {
 			log.Fatal(name, ": ", err)
 		}
@@ -61,12 +63,12 @@ type profile struct {
 	encoder     classifier.Encoder
 	encoderName string
 	data        *data
-	grammars    map[string]*train.Grammar // by the outlets held out
+	shared      map[string]*train.Options // the parts that both profiles have, by the outlets held out
 }
 
 func (p *profile) run(ctx context.Context) error {
 	if p.name == "compact" {
-		model, name, err := gattina.OpenEncoder(ctx, gattina.Options{})
+		model, name, err := gattina.OpenEncoder(ctx, gattina.Options{Precision: gattina.Fast})
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"gattina"
 	"gattina/classifier"
 	"gattina/internal/head"
+	"gattina/internal/lexical"
 	"gattina/internal/text"
 	"gattina/train"
 )
@@ -53,7 +54,8 @@ func printNS(ctx context.Context, name string, ns *classifier.NS, rows []row) er
 
 // measureNS prints balanced accuracies, then the tests for shortcuts.
 func (p *profile) measureNS(ctx context.Context) error {
-	human := where(slices.Concat(p.data.articles(), p.data.headlines()), isTest)
+	human := where(p.data.human(), isTest)
+	human = where(human, func(r row) bool { return r.URL != "" || oneIn(3, r) }) // a sample, to spare the encoder
 	generated := where(p.data.generated(), isTest)
 	ns, err := p.openNS(ctx, holdout{})
 	if err != nil {
@@ -62,8 +64,19 @@ func (p *profile) measureNS(ctx context.Context) error {
 	if err := printNS(ctx, "in domain", ns, slices.Concat(human, generated)); err != nil {
 		return err
 	}
-	matched := slices.Concat(where(p.data.articles(), isTest), where(generated, func(r row) bool { return r.Text != "" }))
-	if err := printNS(ctx, "in domain, it_articles and it_candidates", ns, matched); err != nil {
+	for _, set := range []string{"it_candidates", "it_imitations"} {
+		titled := map[string]bool{}
+		for _, r := range p.data.rows(set) {
+			titled[r.ID] = true
+		}
+		matched := where(slices.Concat(human, generated), func(r row) bool {
+			return titled[r.ID] && (r.generator == "" || (r.Instruction == "imitation") == (set == "it_imitations"))
+		})
+		if err := printNS(ctx, "both classes on the articles of "+set, ns, matched); err != nil {
+			return err
+		}
+	}
+	if err := p.measureShortcuts(ctx, ns, human, generated); err != nil || !*heldOut {
 		return err
 	}
 	if err := p.measureHeldOutOutlets(ctx, slices.Concat(human, generated)); err != nil {
@@ -79,7 +92,7 @@ func (p *profile) measureNS(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.measureShortcuts(ctx, ns, human, generated)
+	return nil
 }
 
 // measureHeldOutOutlets scores each row with the head that did not see its outlet. Rows with no outlet are dealt out in turn.
@@ -119,18 +132,22 @@ func (p *profile) measureShortcuts(ctx context.Context, ns *classifier.NS, human
 		} else {
 			add("titles of the other outlets", r.Title)
 		}
+		add("human titles", r.Title)
+		if i%3 == 0 {
+			add("human titles in capitals", strings.ToUpper(r.Title))
+		}
 		if words := strings.Fields(r.Title); i%10 == 0 && len(words) >= 6 {
 			random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
 			add("shuffled words", strings.Join(words, " "))
 			add("a repeated word", strings.Repeat(words[0]+" ", 3+i/10%6))
-			add("human titles in capitals", strings.ToUpper(r.Title))
 			add("keyboard gibberish", gibberish(random, 3+i/10%6))
 		}
 	}
 	for _, r := range generated {
 		add("generated titles", r.Candidate)
-		add("generated titles in capitals", strings.ToUpper(r.Candidate))
-		add("generated titles in lower case", strings.ToLower(r.Candidate))
+		if lexical.CasingOf(lexical.Tokens(r.Candidate)) == lexical.TitleCase {
+			add("generated titles in Title Case", r.Candidate)
+		}
 	}
 	for _, r := range where(p.data.english(), isTest) {
 		for _, s := range text.Sentences(r.Title + "\n" + r.Text) {

@@ -20,6 +20,7 @@ type Example struct {
 	Embedding []float32
 	Positive  bool
 	Weight    float64 // the weights of all examples should sum to 1
+	Kind      int     // of a negative example, for [FitExperts]
 }
 
 // A Model's parameters are a table of cells, a weight for each number of the embedding, and a bias.
