@@ -171,7 +171,9 @@ func newLayout(fields Fields, chosen map[Role]string, ours, titled bool) (*layou
 		byUser[Text] = byUser[Text] || l.has(Text)
 		for i, name := range folded {
 			role := roleOf(name)
-			if role == "" || taken[i] || byUser[role] {
+			// In our own rows a spare name was not the article, and a chat's content is a list.
+			unfit := spareRole(name) != "" && (ours || isNested(fields[i].Value))
+			if role == "" || taken[i] || byUser[role] || unfit {
 				continue
 			}
 			if l.has(role) {

@@ -89,7 +89,7 @@ func (f *file) read(src source, emit func(Row) error) error {
 	}
 	switch {
 	case f.count+len(first) == 0 && !in.stories:
-		return f.at(0, ErrNoRows)
+		return f.at(0, errNoRows)
 	case !settled:
 		return settle()
 	}
@@ -251,7 +251,7 @@ func (l *layout) addExtras(row *Row, fields Fields) error {
 		}
 		s := asText(value)
 		switch {
-		case strings.TrimSpace(s) == "", !isText(value) && e.role != Author: // "push": true is a setting
+		case strings.TrimSpace(s) == "", e.role != Author && isSetting(value):
 		case e.role == Author:
 			row.Author = cmp.Or(row.Author, strings.TrimSpace(s))
 		case len(s) > text.MaxHeadline:
@@ -263,9 +263,10 @@ func (l *layout) addExtras(row *Row, fields Fields) error {
 	return nil
 }
 
-func isText(value any) bool {
-	_, ok := value.(string)
-	return ok
+// isSetting reports whether a value is no text to publish, as when "push" says whether to send one.
+func isSetting(value any) bool {
+	s, isText := value.(string)
+	return !isText || slices.Contains([]string{"true", "false", "vero", "falso", "sì", "si", "yes", "no", "0", "1", "na"}, fold(s))
 }
 
 // label decides whose headline the row holds, and fills in its id and model.

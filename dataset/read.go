@@ -16,8 +16,7 @@ const (
 )
 
 var (
-	// ErrNoRows is the error for a file with nothing to read.
-	ErrNoRows = errors.New("the file has no rows")
+	errNoRows = errors.New("the file has no rows")
 	// ErrRowTooLong is the error for a row of more than MaxRow bytes.
 	ErrRowTooLong = errors.New("the row is over the limit of 8 MiB")
 
@@ -42,7 +41,7 @@ type Options struct {
 	Clean func(candidate string) (string, error)
 	// Skip, if set, is told of each bad row, and reading goes on. A fault of the whole file still ends it.
 	Skip func(error)
-	// SkipEmpty, if set, is told of each [ErrNoRows], and reading goes on to the next file.
+	// SkipEmpty, if set, is told of each file with no rows, and reading goes on to the next file.
 	SkipEmpty func(error)
 	// LeftOut, if set, is told the kind of each thing that is no story, as a noun whose plural takes an s: "attachment".
 	LeftOut func(kind string)
@@ -83,7 +82,7 @@ func readFiles(opts Options, paths []string, emit func(Row) error) error {
 		if src.path == "-" {
 			f.name, f.model = "stdin", "stdin"
 		}
-		if err := f.read(src, emit); opts.SkipEmpty != nil && errors.Is(err, ErrNoRows) {
+		if err := f.read(src, emit); opts.SkipEmpty != nil && errors.Is(err, errNoRows) {
 			opts.SkipEmpty(err)
 		} else if err != nil {
 			return err

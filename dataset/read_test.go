@@ -285,7 +285,7 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func TestExtras(t *testing.T) {
-	rows := mustRead(t, Options{}, "Occhiello;Titolo;Sommario;catenaccio;push;push;Autore;Corpo\nCultura;t;Uno. Due.;;a;b;Rossi;c\n")
+	rows := mustRead(t, Options{}, "Occhiello;Titolo;Sommario;catenaccio;push;push;push;Autore;Corpo\nCultura;t;Uno. Due.;;a;b;FALSO;Rossi;c\n")
 	want := []Extra{{Kicker, "Occhiello", "Cultura"}, {Standfirst, "Sommario", "Uno. Due."}, {Push, "push", "a"}, {Push, "push_2", "b"}}
 	assert.Equal(t, want, rows[0].Extras)
 	assert.Equal(t, []string{"Rossi", "c"}, []string{rows[0].Author, rows[0].Text})
@@ -303,6 +303,8 @@ func TestContentYieldsToTheUsualNames(t *testing.T) {
 	row := mustRead(t, Options{}, "title,content,body\nt,video,b\n")[0]
 	assert.Equal(t, "b", row.Text)
 	assert.Equal(t, "video", row.Fields.Text("content"))
+	assert.Empty(t, mustRead(t, Options{}, `{"title":"t","content":[{"type":"text"}]}`)[0].Text)
+	assert.Empty(t, mustRead(t, Options{}, `{"title":"t","content":"c","format":1,"article_key":"k"}`)[0].Text, "it was scored without an article")
 }
 
 func TestUTF8IsNeverDecodedAsAnythingElse(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"gattina/benchmark"
 	"gattina/dataset"
 	"gattina/internal/atomicfile"
+	"gattina/internal/schema"
 	"gattina/prompt"
 )
 
@@ -95,7 +96,7 @@ func (f *generateFlags) printPrompts(cmd *cobra.Command, rows iter.Seq2[dataset.
 		}
 		p := prompts.Build(row.Text, f.llm.opts.Seed)
 		err = out.Write(dataset.Fields{
-			{Name: "id", Value: row.ID}, {Name: "article_key", Value: row.Key()},
+			{Name: "id", Value: row.ID}, {Name: schema.Key, Value: row.Key()},
 			{Name: "examples", Value: p.Examples}, {Name: "prompt", Value: p.Text},
 		})
 		if err != nil {

@@ -37,9 +37,9 @@ func readString(opts dataset.Options, content string) ([]dataset.Row, error) {
 	return dataset.ReadAll(opts, "-")
 }
 
-func mustRead(t *testing.T, opts dataset.Options, content string) []dataset.Row {
+func mustRead(t *testing.T, content string) []dataset.Row {
 	t.Helper()
-	rows, err := readString(opts, content)
+	rows, err := readString(dataset.Options{}, content)
 	require.NoError(t, err)
 	return rows
 }
@@ -60,7 +60,7 @@ func essence(rows []dataset.Row) (all [][]string) {
 }
 
 func TestOutputKeepsWhatTheUserGave(t *testing.T) {
-	row := mustRead(t, dataset.Options{}, `{"Titolo":"t","n":12345678901234567890,"o":{"z": [1.0]},"notes":"mine","format":"video","prediction":" Citt&agrave; <b>"}`)[0]
+	row := mustRead(t, `{"Titolo":"t","n":12345678901234567890,"o":{"z": [1.0]},"notes":"mine","format":"video","prediction":" Citt&agrave; <b>"}`)[0]
 	assert.Equal(t, `{"title":"t","n":12345678901234567890,"o":{"z":[1.0]},"input_notes":"mine","input_format":"video","candidate":" Citt&agrave; <b>",`+
 		`"id":"1","model":"stdin","format":1,"article_key":"`+row.Key()+`","judged":"Città <b>","notes":[]}`+"\n",
 		written(t, "jsonl", Output(row, dataset.Field{Name: "notes", Value: []int{}})))
@@ -78,14 +78,14 @@ func TestOurOutputReadsBack(t *testing.T) {
 	require.NoError(t, err)
 	for _, format := range []string{"jsonl", "csv", "tsv"} {
 		once := written(t, format, outputs(rows)...)
-		again := mustRead(t, dataset.Options{}, once)
+		again := mustRead(t, once)
 		assert.Equal(t, essence(rows), essence(again), format)
 		assert.Equal(t, once, written(t, format, outputs(again)...), format)
 	}
 }
 
 func TestScoresHaveColumnsInATable(t *testing.T) {
-	rows := mustRead(t, dataset.Options{}, "candidate,ha\na,mine\nb,yours\n")
+	rows := mustRead(t, "candidate,ha\na,mine\nb,yours\n")
 	notes := []map[string]string{{"code": "cut", "message": "it was cut"}}
 	table := written(t, "csv",
 		Output(rows[0], dataset.Field{Name: "scores", Value: dataset.Fields{{Name: "ns", Value: 0.25}}}, dataset.Field{Name: "notes", Value: notes}, dataset.Field{Name: "signature", Value: "s"}).Without("id", "model"),
@@ -94,7 +94,7 @@ func TestScoresHaveColumnsInATable(t *testing.T) {
 		strings.ReplaceAll(table, rows[0].Key(), "KEY"))
 
 	italian := strings.NewReplacer(",", ";", ".", ",").Replace(table)
-	back := mustRead(t, dataset.Options{}, italian)[1]
+	back := mustRead(t, italian)[1]
 	assert.Equal(t, `{"ha":0.5,"ns":1}`, Output(back).Text("scores"))
 	back.Candidate = "edited"
 	assert.Nil(t, Output(back).Get("scores"), "scores of another headline")
@@ -112,7 +112,7 @@ func FuzzOutputReadsBack(f *testing.F) {
 		if err != nil || len(rows) == 0 {
 			return
 		}
-		assert.Equal(t, essence(rows), essence(mustRead(t, dataset.Options{}, written(t, "jsonl", outputs(rows)...))))
+		assert.Equal(t, essence(rows), essence(mustRead(t, written(t, "jsonl", outputs(rows)...))))
 		written(t, "csv", outputs(rows)...)
 	})
 }

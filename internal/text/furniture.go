@@ -2,6 +2,7 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -31,6 +32,27 @@ var (
 	})
 )
 
+// removeOtherArticles removes the teasers and the further stories round the article element that holds heading.
+func removeOtherArticles(heading *html.Node) {
+	own := closest(heading, atom.Article)
+	if own == nil || len(lineOf(own)) < len(lineOf(heading))+shortestStory {
+		return
+	}
+	var removeUnder func(parent, keep *html.Node)
+	removeUnder = func(parent, keep *html.Node) {
+		for _, child := range slices.Collect(parent.ChildNodes()) {
+			if child != keep && child.DataAtom == atom.Article {
+				parent.RemoveChild(child)
+			} else if child != keep {
+				removeUnder(child, nil)
+			}
+		}
+	}
+	for n := own; n.Parent != nil; n = n.Parent {
+		removeUnder(n.Parent, n)
+	}
+}
+
 // A content sums up the text in a node.
 type content struct {
 	size, linked int  // bytes, and those of them in links
@@ -54,8 +76,7 @@ func removeFurniture(n *html.Node) (sum content) {
 	}
 	sum.story = n.DataAtom == atom.H1 || n.DataAtom == atom.Main || n.DataAtom == atom.Body || attribute(n, "itemprop") == "articleBody"
 	first, afterLabel := true, false
-	for child, next := n.FirstChild, n.FirstChild; child != nil; child = next {
-		next = child.NextSibling
+	for _, child := range slices.Collect(n.ChildNodes()) {
 		c := removeFurniture(child)
 		sum.story = sum.story || c.story
 		// A label that stands alone introduces the links that follow it, or the rest of its element.

@@ -45,7 +45,10 @@ func ParsePage(source string) (Page, error) {
 	if sumOfDepths(doc, 0) > maxSumOfDepths {
 		return Page{}, errors.New("the page is over the limit for its size and depth: its elements have more than 2 million ancestors in all")
 	}
-	page, title := describe(doc)
+	page, heading, title := describe(doc)
+	if heading != nil {
+		removeOtherArticles(heading)
+	}
 	removeFurniture(doc)
 	parser := readability.NewParser()
 	parser.CharThresholds = shortestStory
@@ -127,8 +130,9 @@ func isFormatting(tag atom.Atom) bool {
 	return false
 }
 
-// describe reads a page's headline and address, and returns the title that it gives to browsers and networks too.
-func describe(doc *html.Node) (page Page, title string) {
+// describe reads a page's headline and address. It also returns the headline's element,
+// if there is one, and the title that the page gives to browsers and networks.
+func describe(doc *html.Node) (page Page, main *html.Node, title string) {
 	var headings []*html.Node
 	meta := map[string]string{}
 	for n := range doc.Descendants() {
@@ -162,19 +166,21 @@ func describe(doc *html.Node) (page Page, title string) {
 			rank = math.MaxInt - 1
 		}
 		if rank > best {
-			page.Headline, best = heading, rank
+			page.Headline, main, best = heading, n, rank
 		}
 	}
-	return page, title
+	return page, main, title
 }
 
-func isInside(n *html.Node, tag atom.Atom) bool {
+func isInside(n *html.Node, tag atom.Atom) bool { return closest(n, tag) != nil }
+
+func closest(n *html.Node, tag atom.Atom) *html.Node {
 	for parent := range n.Ancestors() {
 		if parent.DataAtom == tag {
-			return true
+			return parent
 		}
 	}
-	return false
+	return nil
 }
 
 func attribute(n *html.Node, name string) string {

@@ -44,6 +44,11 @@ func TestAPageIsReducedToItsStory(t *testing.T) {
 	}
 }
 
+func TestABriefIsNotReplacedByTheNextStory(t *testing.T) {
+	next := "<article><h2>Ponte chiuso</h2>" + strings.Repeat("<p>Il ponte resta chiuso, e sono 650 le auto in coda, dicono i vigili.</p>", 30) + "</article>"
+	assert.Equal(t, storyStart, Article("<html><main><article><h1>Riapre il museo</h1><p>"+storyStart+"</p></article><div>"+next+"</div></main>"))
+}
+
 func TestAStoryKeepsItsParts(t *testing.T) {
 	for _, part := range []string{
 		`<h2>Le nuove sale</h2>`,
