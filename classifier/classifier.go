@@ -49,6 +49,8 @@ type Input struct {
 	Title string
 	// Findings are what the rules of package check found. Only a reader of facts uses them.
 	Findings []check.Finding
+	// Aliases are those of [check.Options] that the rules were given.
+	Aliases [][]string
 	// Language is the one in which a reader of facts words its own findings.
 	Language check.Language
 }

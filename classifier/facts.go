@@ -102,7 +102,7 @@ func newFacts(stack facts.Stack, second secondReader, opts Options) (*Facts, err
 func (f *Facts) Classify(ctx context.Context, inputs []Input) ([]Output, error) {
 	claims := make([]facts.Claim, len(inputs))
 	for i, in := range inputs {
-		claims[i] = facts.Claim{Headline: in.Headline, Article: in.Article, Findings: in.Findings}
+		claims[i] = facts.Claim{Headline: in.Headline, Article: in.Article, Findings: in.Findings, Aliases: in.Aliases}
 	}
 	opinions, err := f.reader.Read(ctx, claims)
 	if err != nil {

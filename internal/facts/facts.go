@@ -20,6 +20,8 @@ type Claim struct {
 	Headline, Article string
 	// Findings are what the rules found in them.
 	Findings []check.Finding
+	// Aliases are the user's own, which the rules were given.
+	Aliases [][]string
 }
 
 // A Second reader gives its opinion of each claim. It is also given the sentences that bear most on each.
@@ -66,14 +68,18 @@ func (r *Reader) Read(ctx context.Context, claims []Claim) ([]Opinion, error) {
 		opinions[i].whole = articles[i].length >= check.WholeArticle
 		evidence[i] = premise(opinions[i].Suspects)
 	})
-	if err != nil || r.second == nil {
-		return opinions, err
+	readings := make([]pair.Reading, len(claims))
+	if err == nil && r.second != nil {
+		readings, err = r.second(ctx, claims, evidence)
 	}
-	readings, err := r.second(ctx, claims, evidence)
+	if err != nil {
+		return nil, err
+	}
 	for i, reading := range readings {
 		opinions[i].Second = reading
+		opinions[i].clearAliases()
 	}
-	return opinions, err
+	return opinions, nil
 }
 
 // readArticles returns what read makes of each claim's article, and calls it once for an article.

@@ -41,6 +41,10 @@ func one(b bool) float32 {
 // rowLength is room for all the features.
 const rowLength = 160
 
+// mostWords is how much of a headline is read, to the end of a sentence. It is several long standfirsts.
+// Each word costs a pass over the article, so without a limit the time would be quadratic.
+const mostWords = 200
+
 // Sight describes each word of a headline that asserts something, given what the rules found.
 // It returns nothing for an article that asserts nothing.
 func (v *Vocabulary) Sight(prepared string, article *Passage, findings []check.Finding) (all []Sighting) {
@@ -49,6 +53,9 @@ func (v *Vocabulary) Sight(prepared string, article *Passage, findings []check.F
 	}
 	headline, found := v.Read(prepared), placeFindings(prepared, findings)
 	for _, s := range headline.sentences {
+		if len(all) >= mostWords {
+			break
+		}
 		a := v.align(headline, s, article)
 		counterparts, ofPhrases, phrases := a.counterparts()
 		whole := a.wholeFeatures(counterparts)
