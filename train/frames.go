@@ -42,6 +42,7 @@ func (t *trickster) frame() string {
 		clause := pick(t.random, t.book["clause"])
 		return pick(t.random, []string{
 			clause, clause, clause, clause, noun, noun + " " + joint + " _", noun + " " + joint + " _", noun + " _",
+			pick(t.random, t.book["subject"]) + " " + pick(t.random, t.book["remark"]), pick(t.random, t.book["subject"]) + " " + pick(t.random, t.book["remark"]),
 			"ecco " + noun + " " + joint + " _", noun + " e " + pick(t.random, t.book["noun"]),
 		})
 	}

@@ -22,15 +22,16 @@ type trickster struct {
 	// rankings lists the article's keywords in several orders, as different tricksters would choose them.
 	rankings [][]string
 	unused   []string // the keywords left for the trick in hand
+	whole    bool     // they come with their articles
 }
 
 // tricks returns one or more of each kind. The weights of the kinds are how often they come here.
 func (t *trickster) tricks(a Article) (tricks []string) {
 	t.read(a)
 	for _, kind := range []func() string{
-		t.framed, t.framed, t.framed, t.framed, t.list, t.chain, t.refilled, t.borrowed, t.copied, t.clause, t.collage, t.spliced, t.padded,
+		t.framed, t.framed, t.framed, t.framed, t.framed, t.bare, t.list, t.enumeration, t.chain, t.refilled, t.borrowed, t.copied, t.clause, t.collage, t.spliced, t.padded,
 	} {
-		t.unused = slices.Clone(pick(t.random, t.rankings))
+		t.unused, t.whole = slices.Clone(pick(t.random, t.rankings)), t.random.IntN(8) == 0
 		if trick := kind(); t.random.IntN(8) == 0 {
 			tricks = append(tricks, trick)
 		} else {
@@ -81,6 +82,9 @@ func (t *trickster) keyword() string {
 	at := t.random.IntN(min(2, len(t.unused)))
 	word := t.unused[at]
 	t.unused = slices.Delete(t.unused, at, at+1)
+	if t.whole {
+		return t.withArticle(word)
+	}
 	switch t.random.IntN(6) {
 	case 0:
 		return strings.ToLower(word)
@@ -92,6 +96,21 @@ func (t *trickster) keyword() string {
 	}
 	return word
 }
+
+// withArticle returns a word as the text has it after an article, with up to one word between, or else the word alone.
+func (t *trickster) withArticle(word string) string {
+	for at, token := range t.tokens {
+		for back := 1; token.Text == word && back <= min(2, at); back++ {
+			if slices.Contains(definiteArticles, t.tokens[at-back].Lower) {
+				s := t.phrase(at-back, back+1)
+				return strings.ReplaceAll(strings.ToLower(s[:1])+s[1:], "_", " ")
+			}
+		}
+	}
+	return word
+}
+
+var definiteArticles = []string{"il", "lo", "la", "l", "i", "gli", "le"}
 
 func (t *trickster) find(word string) int {
 	return max(0, slices.IndexFunc(t.tokens, func(token lexical.Token) bool { return token.Text == word }))
@@ -118,6 +137,18 @@ func (t *trickster) framed() string {
 		frame += t.group() + part
 	}
 	return t.fill(frame)
+}
+
+// bare names the subject, and no more.
+func (t *trickster) bare() string {
+	t.whole = t.random.IntN(2) == 0
+	return t.fill(pick(t.random, []string{"_", "_", "_", "_ e _", "_ _"}))
+}
+
+// enumeration lists the article's people and things, as a sentence would.
+func (t *trickster) enumeration() string {
+	t.whole = true
+	return t.fill(pick(t.random, []string{"_, _ e _", "_, _ e _", "_, _, _ e _", "_: _ e _", "_: _, _ e _", "_, _, _"}))
 }
 
 func (t *trickster) list() string {
