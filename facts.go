@@ -62,10 +62,12 @@ func joinRules(opts check.Options, threads *pool.Pool) (func(classifier.Classifi
 		return nil, err
 	}
 	// The score rests on every finding, so that leaving a kind out of sight does not move it.
-	ignore := slices.Clone(opts.Ignore)
+	ignore, aliases := slices.Clone(opts.Ignore), slices.Clone(opts.Aliases)
 	opts.Ignore = nil
 	rules, err := check.New(opts)
-	return func(reader classifier.Classifier) scorer { return factChecker{reader, rules, ignore, threads} }, err
+	return func(reader classifier.Classifier) scorer {
+		return factChecker{reader, rules, ignore, aliases, threads}
+	}, err
 }
 
 // A factChecker computes Facts and the findings. The rules run first, and the reader is told what they found.
@@ -73,6 +75,7 @@ type factChecker struct {
 	classifier.Classifier
 	rules   *check.Checker
 	ignore  []check.Kind
+	aliases [][]string
 	threads *pool.Pool
 }
 
@@ -95,7 +98,7 @@ func (f factChecker) score(ctx context.Context, m Metric, batch []*candidate) er
 		case r.StyleOnly:
 			c.note(NoteNoStory, "the article has nothing but a heading that repeats the headline or title, so facts is absent")
 		default:
-			inputs = append(inputs, classifier.Input{Headline: r.Headline, Article: story(r), Findings: r.Findings, Language: r.Language})
+			inputs = append(inputs, classifier.Input{Headline: r.Headline, Article: story(r), Findings: r.Findings, Aliases: f.aliases, Language: r.Language})
 			places = append(places, i)
 		}
 	}

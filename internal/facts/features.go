@@ -333,7 +333,9 @@ func placeFindings(headline string, findings []check.Finding) (placed []ruled) {
 				offsets = append(offsets, offset)
 			}
 		}
-		placed = append(placed, ruled{extent{offsets[f.Span.Start], offsets[f.Span.End]}, f, i})
+		// A rule of the user's own may give any offsets.
+		offset := func(at int) int { return offsets[min(max(at, 0), len(offsets)-1)] }
+		placed = append(placed, ruled{extent{offset(f.Span.Start), offset(f.Span.End)}, f, i})
 	}
 	return placed
 }

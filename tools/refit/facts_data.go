@@ -5,7 +5,6 @@ import (
 	"log"
 	"math/rand/v2"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -206,49 +205,3 @@ func every(n int, claims []claim) (kept []claim) {
 	}
 	return kept
 }
-
-// recast makes a false headline of each true one that names someone of its article, by giving the part to another name of the article's opening.
-func recast(claims []claim) (changed []claim) {
-	const opening = 1500 // bytes
-	random := rand.New(rand.NewPCG(9, 10))
-	for _, c := range claims {
-		if c.isFalse() {
-			continue
-		}
-		var own, others []string
-		for _, name := range namesIn(c.article[:min(opening, len(c.article))]) {
-			surname := name[strings.LastIndex(name, " ")+1:]
-			switch at := strings.Index(c.Candidate, name); {
-			case at > 0:
-				own = append(own, name)
-			case strings.Contains(c.Candidate, surname):
-				if surname != name && !strings.Contains(c.Candidate, strings.Fields(name)[0]) {
-					own = append(own, surname)
-				}
-			case !strings.Contains(c.Candidate, strings.Fields(name)[0]):
-				others = append(others, name)
-			}
-		}
-		if len(own) == 0 || len(others) == 0 {
-			continue
-		}
-		old, name := own[random.IntN(len(own))], others[random.IntN(len(others))]
-		if random.IntN(2) == 0 {
-			name = name[strings.LastIndex(name, " ")+1:]
-		}
-		c.start = strings.Index(c.Candidate, old)
-		c.Candidate, c.Error, c.end = strings.Replace(c.Candidate, old, name, 1), "swap", c.start+len(name)
-		changed = append(changed, c)
-	}
-	return changed
-}
-
-// namesIn returns the runs of capitalised words inside the sentences of a text.
-func namesIn(s string) (names []string) {
-	for _, match := range namePattern.FindAllStringSubmatch(s, -1) {
-		names = append(names, match[1])
-	}
-	return names
-}
-
-var namePattern = regexp.MustCompile(`[\p{Ll},] (\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*)`)

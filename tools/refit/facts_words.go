@@ -41,8 +41,8 @@ const (
 
 // The forest is as large as the model's megabyte allows.
 const (
-	factsTrees = 500
-	factsRate  = 0.06
+	factsTrees = 640
+	factsRate  = 0.055
 )
 
 // lesson gathers the claims to fit on. Freely worded ones weigh most, as they are most like those that users bring.
