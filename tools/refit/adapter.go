@@ -23,7 +23,7 @@ import (
 const (
 	adapterLayers = 8 // of 12: the last ones serve the sentence embedding, and would cost half as much time again
 	adapterRank   = 32
-	adapterRate   = 8e-4
+	adapterRate   = 4e-4 // at twice this, the noise of so small a step outweighs what it learns
 	adapterSeed   = 1
 
 	leastEvidence = 44   // words; lessons with less evidence than the model will get are cheaper, and vary more
