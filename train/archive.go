@@ -76,7 +76,7 @@ func column(row dataset.Row, name string) string {
 }
 
 // Split sets aside the test fifth, by [Fold], so that an article stays on one side.
-func Split[T Article | Title](all []T) (training, test []T) {
+func Split[T Article | Title | Claim](all []T) (training, test []T) {
 	for _, item := range all {
 		if Fold(any(item).(interface{ key() string }).key()) == 0 {
 			test = append(test, item)

@@ -20,6 +20,8 @@ type Claim struct {
 	Key string
 }
 
+func (c Claim) key() string { return cmp.Or(c.Key, c.Article) }
+
 // ReadClaims collects the claims of rows that have a text, a candidate and a column "label",
 // which is faithful or unfaithful. A row may instead have two headlines, in columns of those names.
 // The column "span" gives the wrong words, and "kind" or "error" the kind of error.

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"gattina/internal/bert"
 	"gattina/internal/model"
 	"gattina/internal/tune"
 )
@@ -24,8 +23,7 @@ const defaultEpochs = 3
 // A course is what one task has to teach an adapter.
 type course struct {
 	task  string
-	shape bert.AdapterShape
-	head  int // the number of the task's own weights
+	start func(m *model.Model, seed uint64) (*tune.Weights, error)
 	rate  float64
 	// An epoch takes each of the lessons once, in a random order, batch to a step.
 	lessons, batch int
@@ -48,7 +46,7 @@ func (o Options) tunable() (*model.Model, error) {
 
 // teach fine-tunes m, from the checkpoint if there is one, and returns the adapter's file.
 func (c course) teach(ctx context.Context, m *model.Model, opts Options) ([]byte, error) {
-	w, err := tune.NewWeights(m.Config, c.shape, c.head, opts.Seed)
+	w, err := c.start(m, opts.Seed)
 	if err != nil {
 		return nil, err
 	}

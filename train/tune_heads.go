@@ -42,7 +42,7 @@ func TuneHA(ctx context.Context, articles []Article, opts Options) (*Head, error
 	}
 	judges := min(len(a.articles)/5, maxJudges)
 	adapter, err := course{
-		task: head.HA, shape: bert.AdapterShape{Layers: m.Config.Layers, Rank: adapterRank}, rate: adapterRate,
+		task: head.HA, start: freshAdapter(0), rate: adapterRate,
 		lessons: len(a.articles) - judges, batch: 8, data: a.articles,
 		lesson: func(i int, random *rand.Rand) tune.Example {
 			// A judge's title is no lesson, even as a rival.
@@ -102,7 +102,7 @@ func TuneNS(ctx context.Context, titles []Title, opts Options) (*Head, error) {
 		return nil, err
 	}
 	adapter, err := course{
-		task: head.NS, shape: bert.AdapterShape{Layers: m.Config.Layers, Rank: adapterRank}, head: m.Config.Hidden + 1, rate: adapterRate,
+		task: head.NS, start: freshAdapter(m.Config.Hidden + 1), rate: adapterRate,
 		lessons: len(lessons), batch: 16, data: each(lessons, func(s style) Title { return s.Title }),
 		lesson: func(i int, _ *rand.Rand) tune.Example {
 			s := lessons[i]
@@ -189,5 +189,12 @@ func classLoss(human bool, weight float64) func(tune.Outputs) float64 {
 		tune.AddScaled(out.HeadGrad, float32(slope*gain), d.unit)
 		out.HeadGrad[size] += float32(slope)
 		return -weight * math.Log(max(math.Abs(one(!human)-chance), 1e-12))
+	}
+}
+
+// freshAdapter starts a course with an adapter on every layer, and a head of the given size.
+func freshAdapter(head int) func(*model.Model, uint64) (*tune.Weights, error) {
+	return func(m *model.Model, seed uint64) (*tune.Weights, error) {
+		return tune.NewWeights(m.Config, bert.AdapterShape{Layers: m.Config.Layers, Rank: adapterRank}, head, seed)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,18 +23,23 @@ type trainFlags struct {
 func trainCommand() *cobra.Command {
 	var f trainFlags
 	cmd := &cobra.Command{
-		Use:   "train ha|ns FILE... --out FOLDER",
-		Short: "Fit HA or NS to your own archive",
+		Use:   "train ha|ns|facts FILE... --out FOLDER",
+		Short: "Fit HA, NS or facts to your own archive",
 		Long: `Train fits a small head on the profile's encoder, or on words alone with
 --profile builtin. HA needs articles with their titles. NS needs human titles and
 generated candidates, as in a run file. A fifth of the articles is kept out, and
 the head is measured on it. The folder then loads with --ha or --ns.
 
 With --tune it also fine-tunes the encoder, as the GATTINA paper does. A run that
-is stopped resumes when you give the same command again.`,
+is stopped resumes when you give the same command again.
+
+Train facts always fine-tunes. Each row needs a text, a candidate and a label,
+which is faithful or unfaithful, and may give the wrong words as span. The folder
+then loads with --facts.`,
 		Example: `  gattina train ha archive.jsonl --out my-ha
   gattina train ns archive.jsonl run.jsonl --out my-ns
   gattina train ns archive.jsonl run.jsonl --tune --out my-ns
+  gattina train facts labelled.jsonl --out my-facts
   gattina train ha examples/news.jsonl --profile builtin --export triplets.jsonl`,
 		RunE: f.run,
 	}
@@ -51,8 +57,13 @@ is stopped resumes when you give the same command again.`,
 }
 
 func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
+	ofFacts := len(args) > 0 && strings.EqualFold(args[0], "facts")
+	f.tune = f.tune || ofFacts
 	if err := f.check(cmd); err != nil {
 		return err
+	}
+	if ofFacts {
+		return f.trainFacts(cmd, args[1:])
 	}
 	all, err := f.read(cmd, args)
 	if err != nil {
@@ -74,26 +85,40 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.fit(cmd, training); err != nil {
 		return err
 	}
-	out, err := f.out.open(cmd, nil)
-	if err != nil {
-		return err
-	}
-	defer out.discard()
-	out.say(fmt.Sprintf("Wrote %s, which loads with --%s.", f.folder, all.task))
 	set, err := f.buildSet(cmd, test)
-	if errors.Is(err, train.ErrTooLittle) {
-		out.say("The fifth that was kept out is too small to measure it on.")
-		return nil
-	} else if err != nil {
+	if err != nil && !errors.Is(err, train.ErrTooLittle) {
 		return err
 	}
-	out.say("On the fifth of the articles that was kept out:", "")
 	if all.task == gattina.HA {
 		f.models.opts.HA = f.folder
 	} else {
 		f.models.opts.NS = f.folder
 	}
-	return f.measure(cmd, set, out)
+	return f.report(cmd, all.task, err == nil, func(out *output) error { return f.measure(cmd, set, out) })
+}
+
+// report says what was written and, if the fifth that was kept out is large enough, how it does there.
+func (f *trainFlags) report(cmd *cobra.Command, task gattina.Metric, measurable bool, measure func(*output) error) error {
+	out, err := f.out.open(cmd, nil)
+	if err != nil {
+		return err
+	}
+	defer out.discard()
+	out.say(fmt.Sprintf("Wrote %s, which loads with --%s.", f.folder, task))
+	if !measurable {
+		out.say("The fifth that was kept out is too small to measure it on.")
+		return nil
+	}
+	out.say("On the fifth of the articles that was kept out:", "")
+	return measure(out)
+}
+
+// afterSplit explains why the data is less than the user gave.
+func afterSplit(err error) error {
+	if errors.Is(err, train.ErrTooLittle) {
+		return fmt.Errorf("%w, after a fifth is kept out for testing", err)
+	}
+	return err
 }
 
 // check finds what is wrong with the flags before the long work.
@@ -129,10 +154,8 @@ func (f *trainFlags) fit(cmd *cobra.Command, d headData) (err error) {
 		} else {
 			fitted, err = fitNS(cmd.Context(), d.titles, opts)
 		}
-		if errors.Is(err, train.ErrTooLittle) {
-			return fmt.Errorf("%w, after a fifth is kept out for testing", err)
-		} else if err != nil {
-			return err
+		if err != nil {
+			return afterSplit(err)
 		}
 		return fitted.Save(f.folder)
 	})
