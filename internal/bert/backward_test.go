@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -86,6 +87,7 @@ func TestGradientsEqualPyTorchs(t *testing.T) {
 }
 
 func TestAGradientIgnoresTheNumberOfThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(7))
 	c, w := tinyModel(t, "bert")
 	want, _ := gradient(t, c, w, Options{Pool: pool.New(1), Adapter: wavyAdapter(t, c, 2)})
 	for _, threads := range []int{2, 7} {

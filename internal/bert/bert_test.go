@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -94,6 +95,7 @@ func TestEverySetOfKernelsAgrees(t *testing.T) {
 }
 
 func TestResultsIgnoreBatchThreadsAndOutput(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
 	c, texts := shape(64, 2, 96, 2), sequences(5, 200, 1, 31, 32, 33, 97, 12, 18, 18, 64)
 	for _, fast := range []bool{false, true} {
 		serial := loadNoise(t, c, Options{Int8: fast}, 1)

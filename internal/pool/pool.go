@@ -17,10 +17,11 @@ type Pool struct {
 	waiting atomic.Int32
 }
 
-// New returns a pool of the given size, or of GOMAXPROCS if that is not positive.
+// New returns a pool of the given size, or of GOMAXPROCS if that is less or the size is not positive.
+// More threads than that would only poll for each other.
 func New(threads int) *Pool {
-	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
+	if most := runtime.GOMAXPROCS(0); threads <= 0 || threads > most {
+		threads = most
 	}
 	return &Pool{size: threads, threads: semaphore.NewWeighted(int64(threads))}
 }

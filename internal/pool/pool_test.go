@@ -13,6 +13,7 @@ import (
 
 func TestCallersAndTeamsStayWithinTheBudget(t *testing.T) {
 	const threads, callers, tasks, steps = 3, 8, 50, 10
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads + 1))
 	p := New(threads)
 	var running, done atomic.Int32
 	task := func(int) {
@@ -56,4 +57,11 @@ func TestCancellingSkipsTheRest(t *testing.T) {
 		team.For(100, task)
 	})
 	require.Equal(t, 6, done)
+}
+
+func TestAPoolIsNoLargerThanTheMachine(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	for threads, want := range map[int]int{0: 3, 2: 2, 64: 3} {
+		assert.Equal(t, want, New(threads).Size())
+	}
 }

@@ -91,6 +91,7 @@ func TestRealModelsLossFollowsPyTorchs(t *testing.T) {
 }
 
 func TestAStoppedRunEndsWithTheSameBytes(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	job, want := tinyJob(t, 50, 6)
 	job.Pool = pool.New(1)
 	require.NoError(t, Run(t.Context(), job, want))

@@ -72,8 +72,19 @@ def pairs(name: str, texts: list[str], classify: bool) -> list[dict[str, Any]]:
     tokenizer = AutoTokenizer.from_pretrained(name)
     model = AutoModelForSequenceClassification.from_pretrained(name) if classify else None
     rows = []
-    for first, second, limit in [(0, 1, 512), (2, 3, 512), (0, 10, 512), (1, 11, 512), (10, 4, 64), (10, 11, 64), (11, 10, 63), (0, 0, 16)]:
-        inputs = tokenizer(texts[first], texts[second], truncation=True, max_length=limit, return_token_type_ids=True, return_tensors="pt")
+    for first, second, limit in [
+        (0, 1, 512),
+        (2, 3, 512),
+        (0, 10, 512),
+        (1, 11, 512),
+        (10, 4, 64),
+        (10, 11, 64),
+        (11, 10, 63),
+        (0, 0, 16),
+    ]:
+        inputs = tokenizer(
+            texts[first], texts[second], truncation=True, max_length=limit, return_token_type_ids=True, return_tensors="pt"
+        )
         row = {"first": first, "second": second, "limit": limit, "ids": inputs["input_ids"][0].tolist()}
         row["second_type"] = int(inputs["token_type_ids"][0].argmax())
         rows.append(row | ({"values": rounded(model(**inputs).logits)} if model else {}))

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"gattina/internal/bert"
+	"gattina/internal/facts"
 	"gattina/internal/model"
 	"gattina/internal/pair"
 	"gattina/internal/stats"
@@ -24,7 +25,6 @@ const (
 	adapterLayers = 8 // of 12: the last ones serve the sentence embedding, and would cost half as much time again
 	adapterRank   = 32
 	adapterRate   = 4e-4 // at twice this, the noise of so small a step outweighs what it learns
-	adapterSeed   = 1
 
 	leastEvidence = 44   // words; lessons with less evidence than the model will get are cheaper, and vary more
 	lossEvery     = 50   // steps
@@ -33,6 +33,7 @@ const (
 
 var (
 	adapterSteps  = flag.Int("steps", 6000, "the adapter's training steps, of about 1,600 tokens each")
+	adapterRound  = flag.Uint64("round", 1, "the adapter's round of training: a later one goes on from the embedded adapter, with the lessons in another order")
 	adapterFolder = flag.String("adapter", filepath.Join(os.TempDir(), "gattina-adapter"), "the folder of the adapter in training, and of its checkpoint")
 )
 
@@ -43,7 +44,10 @@ func (p *profile) writeAdapter(ctx context.Context) error {
 	if !found {
 		return nil // builtin has no adapter
 	}
-	w, err := pair.NewWeights(encoder.Config, adapterLayers, adapterRank, adapterSeed)
+	w, err := pair.NewWeights(encoder.Config, adapterLayers, adapterRank, *adapterRound)
+	if *adapterRound > 1 {
+		w, err = tune.Parse(facts.CompactAdapter, encoder.Config)
+	}
 	if err != nil {
 		return err
 	}
@@ -62,7 +66,7 @@ func (p *profile) writeAdapter(ctx context.Context) error {
 	var loss float64
 	err = tune.Run(ctx, tune.Job{
 		Config: e.Config, Encoder: encoder.Weights, Pool: encoder.Options.Pool,
-		Steps: *adapterSteps, Rate: adapterRate, Seed: adapterSeed, Checkpoint: filepath.Join(*adapterFolder, "checkpoint"),
+		Steps: *adapterSteps, Rate: adapterRate, Seed: *adapterRound, Checkpoint: filepath.Join(*adapterFolder, "checkpoint"),
 		Draw: func(step int, random *rand.Rand) (examples []tune.Example) {
 			for _, s := range sources {
 				for _, l := range s.draw(step, random) {

@@ -18,7 +18,7 @@ type source struct {
 }
 
 func newSource[T any](name string, perStep float64, items []T, lesson func(T, *rand.Rand) (pair.Lesson, bool)) source {
-	order := rand.New(rand.NewPCG(uint64(len(items)), 0)).Perm(len(items))
+	order := rand.New(rand.NewPCG(uint64(len(items)), *adapterRound-1)).Perm(len(items))
 	return source{name, perStep, order, func(i int, random *rand.Rand) (pair.Lesson, bool) { return lesson(items[i], random) }}
 }
 
