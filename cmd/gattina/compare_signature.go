@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,20 +39,39 @@ func (f *modelFlags) adopt(cmd *cobra.Command, signature string, metrics []gatti
 // overruled returns a flag that was given, but that the signature does not bear out.
 func (f *modelFlags) overruled(cmd *cobra.Command, signature string) string {
 	s, _ := gattina.ParseSignature(signature) // a signature of another kind bears out nothing
+	for _, name := range modelFlagNames {
+		if cmd.Flags().Changed(name) && !f.signed(cmd, s, name) {
+			return name
+		}
+	}
 	holds := map[string]bool{
 		"profile": s.Profile == f.opts.Profile, "precision": s.Precision.String() == f.precision,
 		"engine": s.Engine == f.engine, "stem": s.Stem == f.opts.Stem,
 	}
-	for _, name := range modelFlagNames {
-		holds[name] = s.Custom
-	}
-	reader, byLLM := strings.CutPrefix(s.Models[gattina.Facts], "llm/")
-	holds["reader"] = byLLM && strings.HasPrefix(reader, f.reader.model+"@")
-	holds["facts"] = s.Custom && !byLLM && reader != ""
-	for _, name := range slices.Concat(modelFlagNames, slices.Sorted(maps.Keys(holds))) {
+	for _, name := range slices.Sorted(maps.Keys(holds)) {
 		if cmd.Flags().Changed(name) && !holds[name] {
 			return name
 		}
 	}
 	return ""
+}
+
+// signed reports whether s has the model that a flag names. It loads that model, since only its hash can tell two folders apart.
+func (f modelFlags) signed(cmd *cobra.Command, s gattina.Signature, flag string) bool {
+	metric := gattina.Metric(flag)
+	if flag == "reader" {
+		metric = gattina.Facts
+	}
+	if s.Models[metric] == "" || !s.IsCurrent() {
+		return s.Models[metric] != "" && s.Custom // an earlier release hashed models in another way
+	}
+	f.opts.Profile, f.opts.Metrics = s.Profile, []gattina.Metric{metric}
+	judge, err := f.open(cmd)
+	if err != nil {
+		warn(cmd, "--%s: %v", flag, err)
+		return false
+	}
+	defer judge.Close()
+	own, _ := gattina.ParseSignature(judge.Signature())
+	return own.Models[metric] == s.Models[metric]
 }

@@ -80,6 +80,19 @@ func TestCompareAndSignatures(t *testing.T) {
 	assert.Contains(t, out, "model-a vs model-b")
 }
 
+func TestCompareTellsTwoModelsOfOnesOwnApart(t *testing.T) {
+	const models = "../../testdata/models/"
+	compare := []string{"compare", tempFile(t, "own.jsonl", scoredNews(t, "--ns", models+"one-logit")), "--controls", "0", "--format", "markdown"}
+	assert.NotContains(t, succeed(t, append(compare, "--ns", models+"one-logit")...), "not made with")
+	assert.Contains(t, succeed(t, append(compare, "--ns", models+"two-logits")...), "not made with this --ns")
+
+	_, flags := startReader(t)
+	scored := succeed(t, append([]string{"score", lawsuitFile(t, "in.jsonl", soundHeadline, swappedHeadline), "--format", "jsonl"}, flags...)...)
+	compare = append([]string{"compare", tempFile(t, "read.jsonl", scored), "--controls", "0"}, flags...)
+	succeed(t, compare...)
+	refuse(t, "not made with this --reader", append(compare, "--reader", "altro")...)
+}
+
 func TestCompareByAMetricOnRequest(t *testing.T) {
 	assert.Contains(t, succeed(t, "compare", newsFile, "--profile", "builtin", "--by", "rouge_2"), "Ranked by rouge_2")
 	refuse(t, "cannot rank by sa", "compare", newsFile, "--by", "sa")
