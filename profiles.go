@@ -4,14 +4,15 @@ import (
 	"gattina/hub"
 )
 
-// A Profile is a choice of models for SBERT, HA and NS.
+// A Profile is a choice of models for SBERT, HA, NS and Facts.
 type Profile string
 
 // The profiles. One never stands in for another.
 const (
 	// Compact, the default, is a multilingual encoder (a download of 470 MB) with our own HA and NS heads.
 	Compact Profile = "compact"
-	// Paper is the GATTINA paper's three models (1.3 GB). Only its scores compare with published ones.
+	// Paper is the GATTINA paper's three models (1.3 GB). See docs/benchmark.md#published-results
+	// for what can be compared with published figures.
 	Paper Profile = "paper"
 	// Builtin needs no download: it has lexical models for HA and NS, and neither SBERT nor Overall.
 	Builtin Profile = "builtin"
