@@ -14,7 +14,7 @@ const (
 	NoteCopiedReference = "copied_reference" // AR is absent: the article holds the whole reference
 	NoteTooShort        = "too_short"        // a text of one word has no bigram metrics
 	NoteArticleCut      = "article_cut"      // HA read only the start of the article
-	NoteNoStory         = "no_story"         // Facts is absent: the article is only a heading that repeats the headline or title
+	NoteNoStory         = "no_story"         // Facts is absent: the article is only a placeholder, or a heading that repeats the headline or title
 	NoteTextCut         = "text_cut"         // SBERT read only the start of the headline or reference
 )
 

@@ -96,7 +96,7 @@ func (f factChecker) score(ctx context.Context, m Metric, batch []*candidate) er
 		case c.Headline == "":
 			f.record(c, m, r, classifier.Output{})
 		case r.StyleOnly:
-			c.note(NoteNoStory, "the article has nothing but a heading that repeats the headline or title, so facts is absent")
+			c.note(NoteNoStory, "the article is only a placeholder, or a heading that repeats the headline or title, so facts is absent")
 		default:
 			inputs = append(inputs, classifier.Input{Headline: r.Headline, Article: story(r), Findings: r.Findings, Aliases: f.aliases, Language: r.Language})
 			places = append(places, i)

@@ -55,6 +55,15 @@ func TestAHeadlineIsNoEvidenceForItself(t *testing.T) {
 	assert.Equal(t, []string{gattina.NoteNoStory}, codes(results[1]))
 }
 
+func TestAPlaceholderArticleChecksNothing(t *testing.T) {
+	for _, article := range []string{"null", "N/A", "[object Object]", "<p>undefined</p>"} {
+		got := score(t, builtin(t, "facts quality"), gattina.Item{Headline: hiring.Headline, Article: article})[0]
+		assert.Nil(t, got.Findings, article)
+		assert.Empty(t, got.Scores, article)
+		assert.Equal(t, []string{gattina.NoteNoStory}, codes(got), article)
+	}
+}
+
 func TestQualityIsFactsTimesTheMeanOfWhatThereIs(t *testing.T) {
 	bare := gattina.Item{Headline: museum.Headline, Article: museum.Article}
 	full, alone := score(t, open(t, tiny(t)), museum, bare), score(t, open(t, tiny(t, gattina.Quality)), museum)[0]

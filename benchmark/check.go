@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"strings"
 
 	"gattina"
 	"gattina/check"
@@ -56,7 +55,7 @@ func Check(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Ro
 			case s.Row.Failed():
 			case opts.StyleOnly:
 				s.checkStyle(ctx, style)
-			case !hasStory(s.Row):
+			case !text.HasStory(text.WithoutHeading(text.Article(s.Row.Text), s.Row.Headline(), s.Row.Title)):
 				s.unchecked, s.Result.Notes = true, []gattina.Note{noArticle}
 				s.checkStyle(ctx, style)
 			default:
@@ -77,21 +76,6 @@ func Check(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Ro
 		}
 		return ctx.Err()
 	})
-}
-
-// minStoryWords are the fewest that state anything. A placeholder such as "null" or "N/A" has
-// fewer, and contradicts nothing, so any headline would pass against it.
-const minStoryWords = 3
-
-// hasStory reports whether the article says anything, but for a heading that repeats the headline.
-func hasStory(row dataset.Row) bool {
-	words := 0
-	for word := range strings.FieldsSeq(text.WithoutHeading(text.Article(row.Text), row.Headline(), row.Title)) {
-		if words += len(text.Words(word)); words >= minStoryWords {
-			return true
-		}
-	}
-	return false
 }
 
 // items fills in a row's Texts, and returns an item for each.

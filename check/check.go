@@ -70,7 +70,7 @@ type Input struct {
 }
 
 // Check checks a headline against its article, or its style alone if the
-// article has no words. The built-in rules fail only for a headline over 64 KiB or an article over 1 MiB.
+// article has under three words. The built-in rules fail only for a headline over 64 KiB or an article over 1 MiB.
 func (c *Checker) Check(headline, article string) (Report, error) {
 	return c.Run(context.Background(), Input{Text: headline, Article: article})
 }
@@ -94,7 +94,7 @@ func (c *Checker) Run(ctx context.Context, in Input) (Report, error) {
 		titles = append(titles, r.Headline)
 	}
 	r.Story = text.WithoutHeading(r.Article, titles...)
-	r.StyleOnly = !text.HasWords(r.Story)
+	r.StyleOnly = !text.HasStory(r.Story)
 
 	pass := &Pass{Report: &r, thresholds: c.thresholds.of(field), head: newPassage(r.Headline)}
 	if !r.StyleOnly && len(pass.head.tokens) > 0 {

@@ -13,7 +13,7 @@ import (
 )
 
 // FactsAtLeast asserts that the chance that the article supports the headline is bound or more.
-// Unlike [AtLeast], it also fails on an article that is too short to be one.
+// Unlike [AtLeast], it also fails on a headline and an article that seem to have been exchanged.
 func FactsAtLeast(t TestingT, s gattina.Scorer, item gattina.Item, bound float64) bool {
 	if h, ok := t.(helper); ok {
 		h.Helper()
@@ -120,31 +120,24 @@ func (f Facts) offenders(ctx context.Context, items []gattina.Item) ([]scored, e
 	return slices.DeleteFunc(set, func(s scored) bool { return len(s.Findings) == 0 }), err
 }
 
-const (
-	// minArticleWords are the fewest that state anything. A placeholder such as "null" or "[object Object]" has fewer.
-	minArticleWords = 3
-	// maxHeadlineRatio is how many times its article's words a headline may have. A paraphrase
-	// of one sentence can run a little longer than it; past this, the two were exchanged.
-	maxHeadlineRatio = 1.5
-)
+// maxHeadlineRatio is how many times its article's words a headline may have. A paraphrase
+// of one sentence can run a little longer than it; past this, the two were exchanged.
+const maxHeadlineRatio = 1.5
 
-// checkArticle refuses an article that cannot be the headline's. Such a text contradicts nothing, so any headline would pass.
+// checkArticle refuses an article that cannot be the headline's. A placeholder is left to the scorer, which gives it no facts.
 func checkArticle(index int, item gattina.Item) error {
 	if err := text.CheckLimits(item.Headline, item.Article, item.Reference); err != nil {
 		return fmt.Errorf("cannot check item %d: %w", index, err)
 	}
-	article, headline := len(text.Words(text.Article(item.Article))), len(text.Words(text.Headline(item.Headline)))
-	var f *failure
-	switch {
-	case article == 0:
+	story := text.Article(item.Article)
+	article, headline := len(text.Words(story)), len(text.Words(text.Headline(item.Headline)))
+	if article == 0 {
 		return fmt.Errorf("item %d has no article to check %s against", index, excerpt(item.Headline))
-	case article < minArticleWords:
-		f = failf("the article of item %d is too short to check a headline against", index)
-	case float64(headline) > maxHeadlineRatio*float64(article):
-		f = failf("the headline of item %d is much longer than its article; were the two exchanged?", index)
-	default:
+	}
+	if !text.HasStory(story) || float64(headline) <= maxHeadlineRatio*float64(article) {
 		return nil
 	}
+	f := failf("the headline of item %d is much longer than its article; were the two exchanged?", index)
 	f.quote("headline", item.Headline)
 	f.quote("article", item.Article)
 	return f

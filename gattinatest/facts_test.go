@@ -52,11 +52,11 @@ func fails(t *testing.T, want string, assertion func(TestingT) bool) {
 func TestWhatWasNotCheckedNeverPasses(t *testing.T) {
 	judge := Shared(gattina.Options{Profile: gattina.Builtin})
 	for want, item := range map[string]gattina.Item{
-		"the article says 550": brief,
-		"too short to check":   {Headline: right.Headline, Article: "null"},
-		"exchanged":            {Headline: lead + " Lo dice una nota della proprietà.", Article: right.Headline},
-		"nothing but":          {Headline: right.Headline, Article: right.Headline},
-		"no words":             with(right, "…"),
+		"the article says 550":   brief,
+		"a placeholder":          {Headline: right.Headline, Article: "null"},
+		"exchanged":              {Headline: lead + " Lo dice una nota della proprietà.", Article: right.Headline},
+		"a heading that repeats": {Headline: right.Headline, Article: right.Headline},
+		"no words":               with(right, "…"),
 	} {
 		fails(t, want, func(t TestingT) bool { return NoFactFindings(t, item) })
 		fails(t, want, func(t TestingT) bool { return FactsAtLeast(t, judge, item, 0.5) })

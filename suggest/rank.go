@@ -49,8 +49,8 @@ func checkArticle(article string) error {
 	if err := text.CheckLimits("", article, ""); err != nil {
 		return err
 	}
-	if !text.HasWords(text.Article(article)) {
-		return errors.New("the article has no words")
+	if !text.HasStory(text.Article(article)) {
+		return errors.New("the article has no words, or too few to check a headline against")
 	}
 	return nil
 }

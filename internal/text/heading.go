@@ -39,6 +39,21 @@ func WithoutHeading(article string, headlines ...string) string {
 	return string(blanked)
 }
 
+// minStoryWords are the fewest that state anything. A placeholder such as "null", "N/A" or
+// "[object Object]" has fewer, and contradicts nothing, so any headline would pass against it.
+const minStoryWords = 3
+
+// HasStory reports whether a prepared article, [WithoutHeading], says enough to check a headline against.
+func HasStory(story string) bool {
+	words := 0
+	for word := range strings.FieldsSeq(story) {
+		if words += len(Words(word)); words >= minStoryWords {
+			return true
+		}
+	}
+	return false
+}
+
 // maxSiteName is the room, in bytes, for a name such as "Il Resto del Carlino - Cronaca di Bologna".
 const maxSiteName = 60
 
