@@ -142,11 +142,6 @@ func TestStyleOnOtherOutlets(t *testing.T) {
 			report, err := checker.Run(t.Context(), check.Input{Text: s, Field: field})
 			require.NoError(t, err)
 			r.count(string(field), report.Has(check.Style))
-			for _, kind := range check.Kinds() {
-				if slices.Contains(kinds(report), kind) {
-					r.count(string(field)+": "+string(kind), true)
-				}
-			}
 		}
 	}
 	r.log(t)

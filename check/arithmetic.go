@@ -87,7 +87,8 @@ func (c claim) areAlike(first, m *match) bool {
 	case bothCount: // 120 operai and 35 impiegati are 155 lavoratori, but not 155 operai
 		return m.Noun == "" || (first.Noun == c.Noun) == (m.Noun == c.Noun)
 	}
-	people := first.noun.isPeople() && m.noun.isPeople() && (c.noun.isNone() || c.noun.section == "anyone" || !first.counts && !m.counts)
+	anyone := c.noun.isNone() || c.noun.section == "anyone" || !first.counts && !m.counts
+	people := anyone && first.noun.isPeople() && m.noun.isPeople()
 	return people || m.listed && first.counts == m.counts || m.noun.isNone()
 }
 

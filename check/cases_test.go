@@ -26,14 +26,20 @@ func alarms(r check.Report) (messages []string) {
 	return messages
 }
 
+// testCases returns the fields of each line of a file, but for its blank lines and comments.
+func testCases(t *testing.T, name string) (cases [][]string) {
+	for line := range strings.Lines(testFile(t, name)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			cases = append(cases, strings.Split(line, "\t"))
+		}
+	}
+	return cases
+}
+
 func TestCasesHoldShortAndPadded(t *testing.T) {
 	padding := testFile(t, "filler.txt")
-	for line := range strings.Lines(testFile(t, "cases.txt")) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
-		}
-		fields := strings.Split(line, "\t")
-		want, headline, article := fields[0], fields[1], fields[2]
+	for _, c := range testCases(t, "cases.txt") {
+		want, headline, article := c[0], c[1], c[2]
 		for length, article := range map[string]string{"short": article, "padded": article + " " + padding} {
 			report := run(t, check.Options{}, headline, article)
 			holds := map[string]bool{"fact": report.Has(check.Fact), "flagged": alarms(report) != nil, "clean": alarms(report) == nil}

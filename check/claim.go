@@ -34,6 +34,9 @@ const (
 	perOrder    = 0.5 // taken off a rival for each power of ten between the two
 )
 
+// maxMatches bounds the figures that are weighed for a claim, and those against it. Only a table of data has more.
+const maxMatches = 1000
+
 func newClaim(p *pair, f *figure) claim {
 	c := claim{pair: p, figure: p.head.describe(f)}
 	own, other := p.head.subjectOf(f, p.headStems, make(subject, len(p.places))), make(subject, len(p.places))
@@ -42,19 +45,22 @@ func newClaim(p *pair, f *figure) claim {
 			own[p.headStems[h]] = 0 // sameNoun is its weight
 		}
 	}
-	figures := p.body.figures()
+	figures, agreeing, others := p.body.figures(), 0, 0
 	for i := range figures {
 		m := match{figure: &figures[i]}
 		alike := isComparable(f, m.figure)
 		if m.agrees = alike && agrees(f.Amount, m.Amount) || hasSameDigits(f, m.figure); !alike && !m.agrees {
 			continue
 		}
-		p.body.describe(m.figure)
-		if p.isNearShared(m.First) {
-			m.words = own.shared(p.body.subjectOf(m.figure, p.bodyStems, other))
-			m.affinity = m.words + nearbyWords*p.likeness(f.First, m.First)
+		weighed := &others
+		if m.agrees {
+			weighed = &agreeing
 		}
-		m.affinity += p.standing(f.First, m.First)
+		if *weighed++; *weighed > maxMatches {
+			continue
+		}
+		m.words = own.shared(p.body.subjectOf(m.figure, p.bodyStems, other))
+		m.affinity = m.words + nearbyWords*p.likeness(f.First, m.First) + p.standing(f.First, m.First)
 		if m.counts = c.isCountedBy(m.figure); m.counts {
 			m.affinity += sameNoun
 		}

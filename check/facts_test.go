@@ -161,3 +161,65 @@ func TestOverclaims(t *testing.T) {
 		{"Secondo indiscrezioni il portiere andrà via.", "Il portiere verso l'addio", "Ufficiale: il portiere va via", "Ufficiale"},
 	})
 }
+
+func TestTimes(t *testing.T) {
+	checkStories(t, check.Doubt, check.Time, []story{
+		{"Il furto è avvenuto alle 3 di notte.", "Furto nella notte", "Furto nel pomeriggio", "pomeriggio"},
+		{"Il mercatino apre il 23 dicembre.", "Il mercatino apre a Natale", "Il mercatino apre a Pasqua", "Pasqua"},
+		{"Il sussidio è di 300 euro mensili.", "Sussidio di 300 euro al mese", "Sussidio di 300 euro all'anno", "all'anno"},
+		{"Il ponte riapre domani.", "Domani riapre il ponte", "Oggi riapre il ponte", "Oggi"},
+		{"Il ponte riapre la prossima settimana.", "Il ponte riapre martedì", "Il ponte riapre il mese prossimo", "mese prossimo"},
+		{"Il ponte riapre presto.", "Il ponte riapre", "Il ponte riapre a marzo", "marzo"},
+		{"Il sindaco si è dimesso prima del voto.", "Sindaco dimesso alla vigilia del voto", "Sindaco dimesso dopo il voto", "dopo il voto"},
+		{"La mostra resta aperta da marzo fino a giugno.", "Mostra aperta fino a giugno", "Mostra aperta fino a marzo", "marzo"},
+	})
+}
+
+func TestRoles(t *testing.T) {
+	const council = `«Rifaremo il ponte entro l'anno», ha detto l'assessore Ugo Sarteni. La consigliera Lia Corvetti ha replicato: «Mancano i soldi per i cantieri».`
+	const trial = "Il tesoriere Ugo Sarteni è stato arrestato, mentre la preside Lia Corvetti è indagata. Il geometra Ivo Malaspina ha consegnato i registri."
+	checkStories(t, check.Doubt, check.Role, []story{
+		{council, "Sarteni: «Rifaremo il ponte»", "Corvetti: «Rifaremo il ponte»", "Corvetti"},
+		{council, "«Mancano i soldi», dice Corvetti", "«Mancano i soldi», dice Sarteni", "Sarteni"},
+		{council, "La risposta a Sarteni: «Mancano i soldi»", "", ""},
+		{trial, "Arrestato Sarteni", "Arrestata Corvetti", "Arrestata Corvetti"},
+		{trial, "Corvetti indagata", "Malaspina indagato", "Malaspina indagato"},
+		{"Il sindaco Ugo Sarteni e la preside Lia Corvetti, entrambi indagati, tacciono.", "Sarteni indagato", "", ""},
+	})
+}
+
+func TestCourtStages(t *testing.T) {
+	checkStories(t, check.Fact, check.Overclaim, []story{
+		{"Il farmacista è indagato per truffa.", "Farmacista indagato per truffa", "Farmacista condannato per truffa", "condannato"},
+		{"Il farmacista è indagato per truffa.", "Truffa, il farmacista rischia l'arresto", "Truffa, farmacista a processo", "processo"},
+		{"Il farmacista indagato è morto in casa.", "Farmacista morto per arresto cardiaco", "", ""},
+	})
+	checkStories(t, check.Fact, check.Opposite, []story{
+		{"Il giudice ha assolto il farmacista.", "Farmacista prosciolto", "Farmacista condannato", "condannato"},
+	})
+}
+
+func TestNoneAgainstACount(t *testing.T) {
+	checkStories(t, check.Doubt, check.Negation, []story{
+		{"Nella frana sono rimaste ferite tre persone.", "Frana, nessun ferito grave", "Frana in valle senza feriti", "senza feriti"},
+		{"Il crollo ha causato due morti e nessun ferito.", "Crollo, nessun ferito", "Crollo, nessuna vittima", "nessuna vittima"},
+	})
+}
+
+func TestACorrectionIsAboutTheSameThing(t *testing.T) {
+	const regions = "In Lombardia i morti sono 120. In Campania il bilancio non è ancora noto."
+	for _, c := range []struct{ article, headline, want string }{
+		{regions, "In Lombardia 288 morti", "the article says 120, the headline says 288"},
+		{regions, "In Campania 288 morti", "the article does not give the figure 288"},
+		{regions, "Campania, 288 morti", "the article does not give the figure 288"},
+		{"A Valdoro si contano 120 sfollati e a Montecavo 80 sfollati.", "A Montecavo 95 sfollati", "the article says 80, the headline says 95"},
+		{"A Valdoro si contano 120 sfollati e a Montecavo 80 sfollati.", "Alluvione, 95 sfollati", "the article does not give the figure 95"},
+		{"Nel 2021 i turisti furono 900. Il 2024 è andato meglio.", "Nel 2024 i turisti sono 700", "the article does not give the figure 700"},
+		{"L'ospedale ha eseguito 204 trapianti.", "Sei trapianti in una notte sola", "the article does not give the figure Sei"},
+		{"Il museo espone 550 reperti in dodici sale.", "Il museo ha 550 sale", "the article gives the figure 550 for something else"},
+		{"Le vendite sono calate del 7%.", "Vendite +7%", "the article has a change of +7% in the other direction"},
+	} {
+		report := run(t, check.Options{Ignore: []check.Kind{check.Time}}, c.headline, c.article+filler)
+		assert.Equal(t, []string{c.want}, alarms(report), c.headline)
+	}
+}

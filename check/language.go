@@ -1,6 +1,7 @@
 package check
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -23,7 +24,7 @@ func (p *passage) isForeign() bool {
 	for i, t := range p.tokens {
 		first, _ := utf8.DecodeRuneInString(t.Key)
 		switch {
-		case t.Numeric() || p.isQuoted(i) && !t.Is(italian.Function):
+		case t.Numeric() || strings.Contains(t.Gap, "<") || p.isQuoted(i) && !t.Is(italian.Function):
 			continue
 		case !unicode.Is(unicode.Latin, first) && unicode.IsLetter(first):
 			alien += 2

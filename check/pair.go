@@ -68,7 +68,7 @@ func newPair(head, body *passage, aliases *gazetteer) *pair {
 	return p
 }
 
-// shortestStem is how many first letters two words must share to be worth stemming.
+// shortestStem is how many first letters two words must share to be worth stemming. It saves time, and decides nothing.
 const shortestStem = 3
 
 // stemOf stems a word with its accents, which mark the future and the past tense.
@@ -179,8 +179,8 @@ const opening = 80
 
 // What a figure's or a moment's place in the article adds to its likeness.
 const (
-	inOpening = 0.6 // a headline mostly takes its facts from there
-	sameEnd   = 0.5 // both texts have it at the start of a range, or both at its end; at opposite ends, this is taken off
+	inOpening = 0.6  // a headline mostly takes its facts from there
+	sameEnd   = 0.65 // both texts have it at the start of a range, or both at its end; at opposite ends, this is taken off
 )
 
 // momentLead is the likeness by which another date or moment must lead the headline's own, when the article has both.
@@ -196,12 +196,6 @@ func (p *pair) standing(h, i int) (fit float64) {
 		fit += inOpening
 	}
 	return fit
-}
-
-// isNearShared reports whether any word of the headline stands near enough to token i of the article to bear on it.
-func (p *pair) isNearShared(i int) bool {
-	near := p.bodyStems[max(0, i-2*reach):min(len(p.bodyStems), i+2*reach+1)]
-	return slices.ContainsFunc(near, func(stem int) bool { return stem != 0 })
 }
 
 // against is likeliest for tokens that speak against the headline: they count for half past the lead, and not at all in a question.

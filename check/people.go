@@ -22,13 +22,22 @@ func (p *pair) isPersonAt(i int) bool {
 
 func (p *passage) isSurname(i int) bool {
 	t, before, next := p.tokens[i], p.at(i-1), p.at(i+1)
-	if t.Is(italian.Function) || italian.IsRoman(t.Text) || !t.Joined() || next.Joined() && next.Capitalised() {
+	last := !next.Joined() || !next.Capitalised()
+	if !last || !t.Joined() || t.Is(italian.Function) || italian.IsRoman(t.Text) {
 		return false
 	}
-	if before.Capitalised() && before.Is(italian.Function) { // De Marchi
-		before = p.at(i - 2)
+	if before.Capitalised() && before.Is(italian.Function) && i > 1 { // De Marchi
+		i, before = i-1, p.at(i-2)
 	}
-	return knownNames()[before.Key] == "given" && before.Capitalised() || before.Is(italian.Office|italian.Saying)
+	switch introduction := p.at(i - 2); {
+	case !before.Capitalised():
+		return before.Is(italian.Office | italian.Saying)
+	case knownNames()[before.Key] == "given" || before.Is(italian.Office) || introduction.Is(italian.Office|italian.Saying):
+		return true
+	default: // two names in a row, with no article as a firm has and no preposition as a town has
+		bare := !introduction.Is(italian.Function) || !before.Joined() || introduction.Key == "e"
+		return bare && p.isProper(i-1) && !p.isPlace(i-1)
+	}
 }
 
 // isSubject reports whether the name that ends at token i can be a subject, as it cannot in "l'assassino di Rossi" or "il caso Rossi".
@@ -54,7 +63,10 @@ func (p *passage) personNear(i int, isPerson func(j int) bool) (int, bool) {
 // standsAsSurname reports whether token i comes where a surname does: after a given name, an office, or a word such as "arrestato".
 func (p *passage) standsAsSurname(i int) bool {
 	before := p.at(i - 1)
-	return i > 0 && p.tokens[i].Joined() && p.tokens[i].Capitalised() && (knownNames()[before.Key] == "given" || before.Is(italian.Office) || p.stageAt(i-1).states)
+	if i == 0 || !p.tokens[i].Joined() || !p.tokens[i].Capitalised() {
+		return false
+	}
+	return knownNames()[before.Key] == "given" || before.Is(italian.Office) || p.stageAt(i-1).states
 }
 
 // isPersonInHeadline reports whether token h of the headline is a surname of the article.

@@ -20,8 +20,19 @@ func kinds(r check.Report) (found []check.Kind) {
 
 func TestStyle(t *testing.T) {
 	for headline, want := range map[string][]check.Kind{
-		"":   {check.Empty},
-		"?!": {check.Empty},
+		"":                  {check.Empty},
+		"?!":                {check.Empty},
+		"Cartiera":          {check.TooShort},
+		"Cartiera riaperta": {check.TooShort},
+		"Ecco un titolo per l'articolo: **La cartiera riapre**":                                     {check.Preamble, check.Markup},
+		"Ecco un titolo per l'articolo: **…**":                                                      {check.Preamble, check.Markup},
+		"Certo! Ecco un possibile titolo:\nLa cartiera riapre":                                      {check.Preamble, check.Hype},
+		"Ecco un titolo che riassume bene la notizia: la cartiera riapre":                           {check.Preamble},
+		"Il titolo mondiale va a Brentani: è il terzo":                                              nil,
+		"Ecco il titolo che mancava a Brentani":                                                     nil,
+		"# La cartiera riapre":                                                                      {check.Markup},
+		"La <b>cartiera</b> riapre":                                                                 {check.Markup},
+		"Il rapper: «Un c**** di anno»":                                                             nil,
 		"Il museo riapre dopo tre anni di restauri":                                                 nil,
 		strings.Repeat("il museo riapre ", 11):                                                      {check.TooLong},
 		"Clima: il ghiacciaio arretra ancora":                                                       {check.Colon},
@@ -69,4 +80,29 @@ func TestLearnThresholds(t *testing.T) {
 
 	_, err := check.LearnThresholds(slices.Values([]string{plain, " "}))
 	assert.EqualError(t, err, "too few titles to learn a style from: found 1, need 10")
+}
+
+func TestEachFieldHasItsOwnStyle(t *testing.T) {
+	checker, err := check.New(check.Options{})
+	require.NoError(t, err)
+	styleOf := func(field check.Field, s string) []check.Kind {
+		report, err := checker.Run(t.Context(), check.Input{Text: s, Field: field})
+		require.NoError(t, err)
+		for _, f := range report.Findings {
+			assert.Equal(t, field, f.Field)
+		}
+		return kinds(report)
+	}
+	words := strings.Repeat("la città riapre ", 40)
+	for field, limit := range map[check.Field]int{check.Headline: 160, check.Kicker: 100, check.Standfirst: 500, check.SEOTitle: 70, check.Push: 180} {
+		of := func(characters int) string { return string([]rune(words)[:characters-1]) + "o" }
+		assert.Empty(t, styleOf(field, of(limit)), field)
+		assert.Equal(t, []check.Kind{check.TooLong}, styleOf(field, of(limit+1)), field)
+	}
+	assert.Empty(t, styleOf(check.Kicker, "INCHIESTA"))
+	assert.Empty(t, styleOf(check.SEOTitle, "Cartiera: la riapertura è a marzo"))
+	assert.Equal(t, []check.Kind{check.Hype}, styleOf(check.Standfirst, "La cartiera riapre. Una notizia incredibile per la valle."))
+
+	_, err = checker.Run(t.Context(), check.Input{Text: "La cartiera riapre", Field: "caption"})
+	assert.ErrorContains(t, err, `unknown field "caption"`)
 }

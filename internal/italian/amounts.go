@@ -90,7 +90,13 @@ const (
 // Amounts returns the amounts of a text in order, given its tokens.
 func Amounts(s string, tokens []Token) []Amount {
 	r := reader{s, tokens}
-	var amounts []Amount
+	numeric := 0
+	for i := range tokens {
+		if tokens[i].Numeric() {
+			numeric++
+		}
+	}
+	amounts := make([]Amount, 0, numeric+len(tokens)/32) // about one word in 32 is "un" or "una"
 	for i := 0; i < len(tokens); i++ {
 		a, ok := r.number(i)
 		if !ok || len(amounts) > 0 && tokens[i].Start < amounts[len(amounts)-1].End { // a unit that reads as a number

@@ -18,12 +18,15 @@ func abbreviates(t Token, name string) bool {
 
 // monthOf returns the month, from 1, that a word names or abbreviates, or 0.
 func monthOf(t Token) int {
+	if len(t.Key) < 3 {
+		return 0
+	}
 	return 1 + slices.IndexFunc(months, func(month string) bool { return abbreviates(t, month) })
 }
 
 // IsWeekday reports whether a word names or abbreviates a day of the week.
 func IsWeekday(t Token) bool {
-	return slices.ContainsFunc(weekdays, func(day string) bool { return abbreviates(t, day) })
+	return len(t.Key) >= 3 && slices.ContainsFunc(weekdays, func(day string) bool { return abbreviates(t, day) })
 }
 
 func isDay(a Amount) bool { return 1 <= a.Value && a.Value <= 31 && a.Value == math.Floor(a.Value) }
@@ -133,7 +136,8 @@ func (r reader) isHour(a Amount) bool {
 	}
 	sure := before.Key == "ore" || before.Key == "alle" && r.at(a.First-2).Numeric() || earlier.Key == "e" && r.at(a.First-3).Numeric()
 	feminine := strings.HasSuffix(r.word(a.Last+1), "e") || strings.HasSuffix(r.word(a.Last+1), "i") || r.word(a.Last+1) == "auto"
-	return a.Form == Cardinal && inRange(a.Value, 0, 24) && !r.measured(a) && (sure || !feminine || !r.counts(a))
+	counted := !sure && feminine && r.counts(a)
+	return a.Form == Cardinal && inRange(a.Value, 0, 24) && !r.measured(a) && !counted
 }
 
 // minutes reads "e mezza", "e un quarto", "e venti" and "meno dieci" after an hour.
