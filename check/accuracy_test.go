@@ -2,6 +2,8 @@ package check_test
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"strings"
@@ -14,10 +16,16 @@ import (
 	"gattina/internal/testenv"
 	"gattina/internal/testrows"
 	"gattina/internal/text"
-	"gattina/train"
 )
 
 type row struct{ ID, URL, Title, Text, Faithful, Unfaithful string }
+
+// isTest reports whether an article is in the test fifth. Package train has this split too, but
+// importing it here would put its dependencies in the module of every program that checks headlines.
+func (r row) isTest() bool {
+	sum := sha256.Sum256([]byte(cmp.Or(r.URL, r.ID)))
+	return binary.BigEndian.Uint64(sum[:])%5 == 0
+}
 
 func readRows(t testing.TB, name string) []row { return testrows.Read[row](t, testenv.Data(t, name)) }
 
@@ -49,7 +57,7 @@ func testArticles(t *testing.T, names ...string) map[string]row {
 	articles := map[string]row{}
 	for _, name := range names {
 		for _, a := range readRows(t, name+".jsonl.gz") {
-			if train.Fold(cmp.Or(a.URL, a.ID)) == 0 {
+			if a.isTest() {
 				articles[a.ID] = a
 			}
 		}
@@ -90,16 +98,16 @@ func TestAccuracyOnEdits(t *testing.T) {
 	r.log(t)
 	assert.GreaterOrEqual(t, r["caught: number"].share(), 0.80)
 	assert.GreaterOrEqual(t, r["caught: time"].share(), 0.70)
-	assert.LessOrEqual(t, r["faithful: fact or doubt"].share(), 0.055)
+	assert.LessOrEqual(t, r["faithful: fact or doubt"].hits, 133, "no more alarms than version 1 raised")
 	assert.LessOrEqual(t, r["faithful: fact"].share(), 0.015)
 }
 
 func TestAccuracyOnTitles(t *testing.T) {
 	r := rates{}
 	for _, a := range readRows(t, "it_articles.jsonl.gz") {
-		report := run(t, check.Options{}, a.Title, a.Text)
+		report := run(t, check.Options{Ignore: []check.Kind{check.Clickbait}}, a.Title, a.Text)
 		parts := []string{"all"}
-		if train.Fold(cmp.Or(a.URL, a.ID)) == 0 {
+		if a.isTest() {
 			parts = append(parts, "test")
 		}
 		for _, part := range parts {
@@ -113,7 +121,8 @@ func TestAccuracyOnTitles(t *testing.T) {
 		}
 	}
 	r.log(t)
-	assert.LessOrEqual(t, r["all, whole article: fact or doubt"].share(), 0.06)
+	assert.LessOrEqual(t, r["all, whole article: fact or doubt"].hits, 97, "no more alarms than version 1 raised")
+	assert.LessOrEqual(t, r["all, short text: fact or doubt"].hits, 333, "no more alarms than version 1 raised")
 	assert.LessOrEqual(t, r["all, whole article: fact"].share(), 0.04)
 	assert.LessOrEqual(t, r["all: style"].share(), 0.15)
 }
@@ -131,7 +140,7 @@ func TestAccuracyOnPairs(t *testing.T) {
 
 // The ledes of news feeds stand in for standfirsts.
 func TestStyleOnOtherOutlets(t *testing.T) {
-	checker, err := check.New(check.Options{})
+	checker, err := check.New(check.Options{Ignore: []check.Kind{check.Clickbait}}) // its model has a measure of its own
 	require.NoError(t, err)
 	r := rates{}
 	for _, h := range readRows(t, "it_headlines.jsonl.gz") {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"math"
-	"strings"
 
 	"gattina/internal/italian"
 )
@@ -69,7 +68,7 @@ func (c claim) mayBePart(m *match) bool {
 
 // areAlike reports whether two figures are parts of one whole, as the claim sees it.
 func (c claim) areAlike(first, m *match) bool {
-	further := strings.HasPrefix(c.body.at(m.First-1).Key, "altr")
+	further := c.body.isFurther(m.First)
 	joined := m.listed || further
 	sameFigure := first.Value == m.Value && first.noun == m.noun && !m.Weak
 	bothCount := first.counts && m.counts
@@ -79,7 +78,7 @@ func (c claim) areAlike(first, m *match) bool {
 	case m.previous == nil && !further && !m.Weak && !bothCount: // nothing ties it to the sentence before
 		return false
 	case !c.fate.isNone() && (first.fate == c.fate || m.fate == c.fate):
-		return first.fate == m.fate || m.fate.isNone() && joined
+		return first.fate == m.fate || m.fate.isNone() && m.listed && m.to <= m.Last+1
 	case math.Abs(first.words-m.words) > partsApart:
 		return false
 	case c.Unit != "" || mayBeMoney(c.figure) && c.noun.isNone():

@@ -53,3 +53,13 @@ func TestCondensedHeadlinesAreClean(t *testing.T) {
 		assert.Empty(t, alarms(run(t, check.Options{}, headline, testFile(t, "cartiera.txt"))), headline)
 	}
 }
+
+func TestTheExampleArticleGivesItsCorrections(t *testing.T) {
+	for headline, want := range map[string]string{
+		"Portolevo, il museo del mare riapre con 650 reperti": "the article says 550, the headline says 650",
+		"Il museo riapre con 550 reperti in 5 sale":           "the article says dodici, the headline says 5",
+		"Museo del mare, biglietto a 15 euro":                 "the article says 8, the headline says 15",
+	} {
+		assert.Equal(t, []string{want}, alarms(run(t, check.Options{}, headline, testFile(t, "../../examples/article.txt"))))
+	}
+}

@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gattina/internal/italian"
 )
@@ -140,7 +141,8 @@ func (c claim) support() *match {
 	var best match
 	times := 0
 	for _, m := range c.matches {
-		if !m.agrees || c.excludes(&m) {
+		justArticle := c.body.isArticle(m.figure) && !c.fate.isNone() && !m.counts && !m.noun.isPeople()
+		if !m.agrees || justArticle || c.excludes(&m) {
 			continue
 		}
 		otherNoun := !m.noun.isNone() && !c.noun.isNone()
@@ -172,8 +174,24 @@ func (c claim) isReversedScore(m *match) bool {
 		return false
 	case home == first && away == second:
 		return c.Value != m.Value
+	case home == second && away == first:
+		return c.Value == m.Value
+	case c.Value > c.Other:
+		return c.beats(away, home, m.First)
 	}
-	return home == second && away == first && c.Value == m.Value
+	return c.beats(home, away, m.First)
+}
+
+// beats reports whether the sentence of token i of the article says that the team with one stem beat that with another.
+func (c claim) beats(winner, loser, i int) bool {
+	first, last := c.body.sentenceAround(i)
+	for j := first; j <= last; j++ {
+		active := !strings.HasPrefix(c.body.at(j+1).Key, "da") && !c.body.at(j-1).IsAny("è", "stato", "stata")
+		if active && c.body.tokens[j].IsAny("batte", "battuto", "supera", "superato", "sconfigge", "sconfitto", "travolge", "travolto") {
+			return slices.Contains(c.bodyStems[first:j], winner) && slices.Contains(c.bodyStems[j:last+1], loser)
+		}
+	}
+	return false
 }
 
 // teams returns the stems of the two names in a fixture such as "Roma-Lazio", in the sentence of token i.

@@ -54,6 +54,8 @@ func recordOf(p *pair, h int) record {
 		case !word.states:
 			if same {
 				r.hinted = append(r.hinted, i)
+			} else if isSuspicion(p.body, i) {
+				r.others = append(r.others, i)
 			}
 		case same && (claimed == investigated || isAsserted(p.body, i)):
 			r.stated = append(r.stated, i)
@@ -62,6 +64,12 @@ func recordOf(p *pair, h int) record {
 		}
 	}
 	return r
+}
+
+// isSuspicion reports whether token i says that someone is accused, which falls short of any later stage.
+func isSuspicion(p *passage, i int) bool {
+	t := p.tokens[i]
+	return slices.Contains([]string{"accusat", "denunciat", "sospettat"}, italian.Root(t.Key)) || p.at(i-1).Key == "sotto" && t.IsAny("inchiesta", "indagine", "accusa")
 }
 
 // wrongPerson reports a stage that the article states only of people other than the one at token person of the headline.

@@ -15,7 +15,7 @@ type figure struct {
 	// The rest is set by [passage.describe].
 	described bool
 	from, to  int     // the first and last token of its phrase
-	previous  *figure // the like figure just before it in the sentence
+	previous  *figure // the like figure just before it
 	next      *figure // and the one just after
 	listed    bool    // it continues a list, and shares the list's verb: "30 bar e 12 forni"
 	noun      noun    // what it counts
@@ -66,7 +66,7 @@ func (p *passage) describe(f *figure) *figure {
 	for f.from > first && !p.endsPhrase(f.from) {
 		f.from--
 	}
-	f.listed = f.previous != nil && p.continuesList(f)
+	f.listed = f.previous != nil && !p.startsSentence(f.from) && p.continuesList(f)
 	f.noun, f.sign = p.counted(f), p.direction(f)
 	f.fate = p.fateOf(f)
 	return f
@@ -77,18 +77,23 @@ func (p *passage) endsPhrase(i int) bool {
 	return p.breaks(i) && (!p.tokens[i].Joined() || !p.tokens[i].IsAny("che", "cui"))
 }
 
-// neighbour returns the nearest figure like f in its sentence, going from token i by step.
+// neighbour returns the nearest figure like f, going from token i by step: in its sentence, or in the next as "Altri 12".
 func (p *passage) neighbour(f *figure, i, step int) *figure {
+	crossed := false
 	for j := i + step; 0 <= j && j < len(p.tokens) && (j-i)*step <= 2*longestPhrase; j += step {
-		if p.startsSentence(max(j, j-step)) {
-			break
-		}
+		crossed = crossed || p.startsSentence(max(j, j-step))
 		if other := p.figureAt[j]; other != nil && other.dimension == f.dimension && !p.isArticle(other) {
+			if crossed && !p.isFurther(max(f.First, other.First)) {
+				return nil
+			}
 			return other
 		}
 	}
 	return nil
 }
+
+// isFurther reports whether the figure at token i counts more of what the one before it does: "altri 40".
+func (p *passage) isFurther(i int) bool { return p.at(i-1).IsAny("altri", "altre", "ulteriori") }
 
 // isArticle reports whether a figure is more likely the word "un" than a count, as it is not in "un morto".
 func (p *passage) isArticle(f *figure) bool {
@@ -123,7 +128,7 @@ func (p *passage) continuesList(f *figure) bool {
 
 // counted returns a figure's noun. In "550 operai, e altri 40" the second figure takes that of the first.
 func (p *passage) counted(f *figure) noun {
-	if f.Noun == "" && f.previous != nil && strings.HasPrefix(p.at(f.First-1).Key, "altr") {
+	if f.Noun == "" && f.previous != nil && p.isFurther(f.First) {
 		return nounOf(f.previous.Noun)
 	}
 	return nounOf(f.Noun)
@@ -134,20 +139,29 @@ func (p *passage) fateOf(f *figure) noun {
 	if f.dimension != italian.Count || f.noun.section == "things" {
 		return noun{}
 	}
+	// A noun that we do not know may be people, unless a preposition parts it from the word: "12 reparti per i feriti".
+	known := f.noun.isNone() || f.noun.isPeople()
 	for d := 1; d <= longestPhrase; d++ {
 		for _, j := range [...]int{f.Last + d, f.First - d} {
-			if fate := p.fateAt(j); f.from <= j && j <= f.to && fate.isFate() {
-				if p.at(j-1).IsAny("tra", "fra") && p.at(j+1).Key == "e" { // 37 tra morti e feriti
-					return noun{}
-				}
-				return fate
+			if j < f.from || j > f.to || !p.fateAt(j).isFate() {
+				continue
 			}
-		}
-		if d >= adjectives && !f.noun.isNone() && !f.noun.isPeople() {
-			break // "tre giorni" and "12 reparti" have no fate, whatever else the phrase says
+			if p.at(j-1).IsAny("tra", "fra") && p.at(j+1).Key == "e" { // 37 tra morti e feriti
+				return noun{}
+			}
+			if known || d <= adjectives || !p.hasPreposition(min(j, f.Last), max(j, f.First)) {
+				return p.fateAt(j)
+			}
 		}
 	}
 	return noun{}
+}
+
+// hasPreposition reports whether a preposition or an article stands between two tokens.
+func (p *passage) hasPreposition(first, last int) bool {
+	return slices.ContainsFunc(p.tokens[first+1:last], func(t italian.Token) bool {
+		return t.Is(italian.Function) && !t.Is(italian.Auxiliary|italian.Connective)
+	})
 }
 
 // adjectives is how far from its figure a noun may stand: "tre nuovi casi".
@@ -187,10 +201,17 @@ func (p *passage) direction(f *figure) int {
 			return +1
 		}
 	}
-	if !p.at(f.First-1).IsAny("del", "dell", "dello", "di") {
+	of := f.First - 1
+	for of > f.from && p.tokens[of].IsAny("il", "l", "lo", "un", "quasi", "oltre", "circa", "ben") {
+		of--
+	}
+	if !p.at(of).IsAny("del", "dell", "dello", "di") {
 		return 0 // "sceso al 18%" is a level
 	}
-	for j := f.First - 2; j >= f.from; j-- {
+	if p.at(of-1).Key == "su" {
+		return +1
+	}
+	for j := of - 1; j >= f.from; j-- {
 		if trend := italian.Trend(p.tokens[j].Key); trend != 0 {
 			return trend
 		}

@@ -24,6 +24,8 @@ func (c claim) isImplied(rival *match) bool {
 	switch {
 	case c.isToday(), c.isListicle() && (rival == nil || !rival.counts):
 		return true
+	case c.IsBare() && c.Value < 100 && strings.ContainsAny(c.head.tokens[c.First].Gap, "'‘’") && strings.Contains(c.head.tokens[c.First].Gap, " "): // nel '43
+		return !closeRival
 	case c.Form == italian.Pair:
 		return c.countsSets()
 	case c.Form == italian.Date:
@@ -32,7 +34,7 @@ func (c claim) isImplied(rival *match) bool {
 		return c.isUnderstoodYear(rival)
 	case c.isReckoned():
 		return !closeRival
-	case rival != nil:
+	case rival != nil && (closeRival || rival.counts || !c.isFew()):
 		return false
 	case c.Form == italian.Ratio:
 		return c.noun.isPeople() && c.Other <= fewThings || c.gives(func(f *figure) bool { return f.Value == c.Other })
@@ -40,12 +42,16 @@ func (c claim) isImplied(rival *match) bool {
 	return c.Form == italian.Period || c.Form == italian.Cardinal && c.isImpliedCardinal()
 }
 
+func (c claim) isFew() bool {
+	return c.dimension == italian.Count && c.Value <= fewThings && c.Value == math.Floor(c.Value)
+}
+
 func (c claim) isImpliedCardinal() bool {
 	switch {
 	case !c.fate.isNone() && !c.body.tellsOf(c.fate):
 		return false
-	case c.dimension == italian.Count && c.Value <= fewThings:
-		return c.Value == math.Floor(c.Value)
+	case c.isFew():
+		return true
 	case c.Size == italian.Year:
 		return c.spans(italian.CalendarYear, func(f *figure) float64 { return f.Value }) || isDuration(c.head, c.figure) && c.endsRecently()
 	case c.Size == italian.Day:
@@ -55,10 +61,8 @@ func (c claim) isImpliedCardinal() bool {
 	case !c.IsBare() || c.Value >= 100:
 		return false
 	}
-	// Two bare digits may be a year or a label: "nel '43", "puntata 47", "under 30".
-	before := c.head.at(c.First - 1)
-	return strings.Contains(c.head.tokens[c.First].Gap, " '") || strings.ContainsAny(c.head.tokens[c.First].Gap, "‘") ||
-		!before.Is(italian.Function) && !c.head.at(c.Last+1).Joined()
+	// Two bare digits may be a label: "puntata 47", "under 30".
+	return !c.head.at(c.First-1).Is(italian.Function) && !c.head.at(c.Last+1).Joined()
 }
 
 // spans reports whether the claim is the time between two figures of a form, give or take one: "dal 3 al 5 maggio" are three days.
@@ -146,10 +150,14 @@ func (c claim) isToday() bool {
 
 // isListicle reports whether the claim counts the article's own points: "5 cose da sapere".
 func (c claim) isListicle() bool {
+	noun := c.Noun
+	if c.head.at(c.Last+1).IsAny("buoni", "buone", "semplici", "grandi", "migliori", "principali", "piccoli", "piccole") {
+		noun = c.head.at(c.Last + 2).Key
+	}
 	return c.Form == italian.Cardinal && slices.Contains([]string{
 		"cose", "motivi", "ragioni", "consigli", "domande", "risposte", "modi", "curiosita", "errori", "regole",
 		"idee", "mosse", "passi", "segreti", "trucchi", "suggerimenti", "lezioni", "miti", "dritte", "grafici",
-	}, c.Noun) || c.Noun == "punti" && c.head.at(c.First-1).Key == "in"
+	}, noun) || c.Noun == "punti" && c.head.at(c.First-1).Key == "in"
 }
 
 // isBackground reports whether the claim is of a sort that headlines add from general knowledge: a date, a span of time, a label.

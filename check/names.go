@@ -122,6 +122,8 @@ func (s nameSearch) isName(i int, styled bool) bool {
 		return !opens || chance > likelyName && !italian.IsTitled(t.Key) || s.head.speaks(i) || s.hasRival(i, someLikeness)
 	case !styled && knownNames()[before.Key] == "given" && t.Joined():
 		return true
+	case !opens && s.head.stageAt(i-1).states && t.Joined(): // indagato Pastore
+		return !italian.IsTitled(t.Key)
 	case italian.IsCommon(t.Key):
 		return false
 	case (opens || chance < surelyName) && slices.ContainsFunc(s.occurrences(i), func(j int) bool { return !s.body.tokens[j].Capitalised() }):

@@ -1,6 +1,10 @@
 package check
 
-import "gattina/internal/italian"
+import (
+	"math"
+
+	"gattina/internal/italian"
+)
 
 var numberRule = articleRule("number", "finds a figure that the article does not give for the same thing", func(p *pair) (faults []fault) {
 	figures, searches := p.head.figures(), 0
@@ -52,7 +56,7 @@ func (c claim) judge() (fault, bool) {
 		return fault{}, false
 	case c.isVague() && (rival == nil || support != nil && !sure):
 		return fault{}, false
-	case c.isDerived(), support == nil && c.isImplied(rival):
+	case c.isDerived(), (support == nil || rival == nil) && c.isImplied(rival):
 		return fault{}, false
 	}
 
@@ -68,7 +72,8 @@ func (c claim) judge() (fault, bool) {
 	default:
 		f.evidence = c.closest(c.First)
 	}
-	if support != nil || c.isVague() || f.verdict == lacking && c.isBackground() {
+	loose := c.isVague() && (c.fate.isNone() || f.verdict == lacking) // "un morto" means one
+	if support != nil || loose || f.verdict == lacking && c.isBackground() {
 		f.verdict = suspect
 	}
 	return f, true
@@ -90,16 +95,21 @@ func (c claim) isVague() bool { return c.Weak || c.Bound == italian.Several }
 
 // How far a rival must lead, for the article to give the claim's figure about something else.
 const (
-	misplacedLead = 1.2 // in affinity: more than one shared word, which may be chance
-	parallelLead  = 0.8 // in shared words, when the two stand side by side: one word of the rival's own phrase
+	misplacedLead = 0.85 // in affinity: about one shared word
+	chanceLead    = 0.25 // and so much more for each unit of the logarithm of the figures compared, since among many one leads by chance
+	parallelLead  = 0.8  // in shared words, when the two stand side by side: one word of the rival's own phrase
 )
 
 // isMisplaced reports whether the figure that agrees with the claim is about something else.
 func (c claim) isMisplaced(support, rival *match) bool {
 	if rival == nil {
-		return leastRival-support.affinity >= misplacedLead
+		return support.affinity <= -otherThing // nothing at all speaks for it
 	}
 	onlyRivalCounts := rival.counts && !support.counts
+	beside := support.next == rival.figure && rival.First-support.Last <= pairGap
+	if beside && onlyRivalCounts && !support.noun.isNone() && !support.noun.isPeople() { // 550 reperti in dodici sale
+		return true
+	}
 	if c.areParallel(support, rival) {
 		if onlyRivalCounts && !support.noun.isNone() || rival.counts == support.counts && rival.words-support.words >= parallelLead {
 			return true
@@ -108,7 +118,7 @@ func (c claim) isMisplaced(support, rival *match) bool {
 	if c.Form == italian.Date || c.Form == italian.Clock || c.Form == italian.CalendarYear && c.Value < firstRecentYear {
 		return rival.affinity-support.affinity >= momentLead
 	}
-	return rival.affinity-support.affinity >= misplacedLead
+	return rival.affinity-support.affinity >= misplacedLead+chanceLead*math.Log(float64(len(c.matches)))
 }
 
 // areParallel reports whether two figures have a phrase each in one sentence, as they do not in "da 200 a 250" or "800 euro, di cui 95".

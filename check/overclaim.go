@@ -12,7 +12,7 @@ const hedgedLikeness = 0.7 * closeLikeness
 
 var hedgeRule = articleRule("hedge", "finds what the headline states as a fact, and the article only as a possibility", func(p *pair) []fault {
 	for h := range p.distinctWords() {
-		if !isPlainStatement(p.head, h) {
+		if !isPlainStatement(p.head, h) || p.refutes() {
 			continue
 		}
 		affirmed := slices.ContainsFunc(p.occurrences(h), func(i int) bool {

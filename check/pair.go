@@ -2,6 +2,7 @@ package check
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"sort"
 
@@ -116,8 +117,8 @@ const closeLikeness = 1.0
 // someLikeness is that of one shared word in the same sentence as both.
 const someLikeness = 0.4 * closeLikeness
 
-// faintLikeness is that of one shared word at the edge of reach of both.
-const faintLikeness = 0.2 * closeLikeness
+// anyLikeness is met by one shared word anywhere within reach of both.
+const anyLikeness = math.SmallestNonzeroFloat64
 
 // reach is how many words on either side make a token's surroundings.
 const reach = 12
@@ -185,7 +186,7 @@ const (
 
 // momentLead is the likeness by which another date or moment must lead the headline's own, when the article has both.
 // It is less than a figure needs, since nothing but the words round them tells two dates apart.
-const momentLead = 0.8
+const momentLead = 1.0
 
 // standing returns how much the place of token i of the article fits that of token h of the headline, their words aside.
 func (p *pair) standing(h, i int) (fit float64) {

@@ -10,7 +10,7 @@ import (
 // code such as A1, and the article has no other in its stead. A local story takes its town for granted.
 func (s nameSearch) isSetting(h int) bool {
 	if s.placeAt(h) != nil {
-		return !s.head.standsAsSurname(h) && !s.hasOtherPlace(h, faintLikeness)
+		return !s.head.standsAsSurname(h) && !s.hasOtherPlace(h, anyLikeness)
 	}
 	return len(s.head.tokens[h].Key) <= 2 && !slices.ContainsFunc(s.body.tokens, func(t italian.Token) bool {
 		return len(t.Key) < shortAcronym && t.AllCapitals() && !t.Is(italian.Function) && !s.inBody[t.Key]

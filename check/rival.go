@@ -11,14 +11,14 @@ import (
 // Marks on the scale of affinity.
 const (
 	leastRival = 0.5 // a rival needs a shared word in its sentence, or a place in the opening
-	clearLead  = 0.4 // with less of a lead over the next one, we cannot say which figure is meant
+	clearLead  = 0.6 // with less of a lead over the next one, we cannot say which figure is meant
 )
 
 // rival returns the figure that the article seems to give in the claim's stead, or nil.
 func (c claim) rival() *match {
 	best, runnerUp := match{affinity: math.Inf(-1)}, math.Inf(-1)
 	for _, m := range c.matches {
-		if m.agrees || m.affinity < leastRival-clearLead || !c.mayRival(&m) {
+		if m.agrees || m.affinity <= 0 || !c.mayRival(&m) {
 			continue
 		}
 		if m.affinity -= perOrder * c.ordersFrom(&m); m.affinity > best.affinity {
@@ -100,13 +100,15 @@ func (c claim) ordersFrom(m *match) float64 {
 		return 0
 	}
 	orders := math.Abs(math.Log10(c.Base() / m.Base()))
-	if isClose(orders, math.Round(orders)) {
+	scaled := min(c.Value, m.Value) >= largeSum // milioni for miliardi
+	if isClose(orders, 1) || scaled && isClose(orders, math.Round(orders)) {
 		return 0
 	}
 	return orders
 }
 
-// remoteOrders is how many powers of ten, about a factor of three, put a rival too far off to be a slip for the claim.
+// remoteOrders is how many powers of ten, about a factor of three, put a rival too far off to be
+// a slip for the claim, unless all their words agree. At twice as many, words do not help.
 const remoteOrders = 0.5
 
 // isSure reports whether a rival is about the same thing beyond doubt, so that it contradicts the claim.
@@ -115,15 +117,30 @@ func (c claim) isSure(rival *match) bool {
 		return false
 	}
 	beside, elsewhere, absent := c.findPhrase(rival)
-	switch {
-	case c.ordersFrom(rival) > remoteOrders && c.fate.isNone(): // 204 transplants in a year are no correction for six in a day
+	switch orders := c.ordersFrom(rival); {
+	case c.isSole(rival) && (orders < 2*remoteOrders || !c.fate.isNone()):
+		return true
+	case orders >= 2*remoteOrders:
+		return false
+	case orders > remoteOrders: // 204 transplants in a year are no correction for 60 in a month
 		return elsewhere == 0 && beside >= absent && (rival.counts || beside > 0)
 	case rival.counts:
-		return beside >= elsewhere || len(c.matches) == 1
+		return beside >= elsewhere
 	case c.dimension == italian.Count && !c.noun.isNone() && !mayBeMoney(c.figure):
 		return rival.words >= inPhrase && elsewhere == 0
 	}
 	return beside >= elsewhere && rival.words >= inSentence
+}
+
+// isSole reports whether a rival is the article's only count of the claim's noun, or its only sum, share or measure of the kind.
+// Spans of time and dates are too many in any story for that to tell.
+func (c claim) isSole(rival *match) bool {
+	if !rival.counts && (c.Form != italian.Cardinal || c.Unit == italian.Time || c.Unit == "" && !mayBeMoney(c.figure)) {
+		return false
+	}
+	return !slices.ContainsFunc(c.matches, func(m match) bool {
+		return m.counts == rival.counts && !isSameValue(m.figure, rival.figure) && !m.Weak
+	})
 }
 
 // findPhrase counts the words of the claim's phrase by where the article has them: in the rival's sentence, only elsewhere, or nowhere.
@@ -146,12 +163,14 @@ func (c claim) findPhrase(rival *match) (beside, elsewhere, absent int) {
 // isAboutAnother reports whether the headline ties the claim to a name or a
 // year that the rival lacks, and the rival has another: Lombardia for Campania.
 func (c claim) isAboutAnother(rival *match) bool {
-	isLabel := func(p *passage, i int) bool {
-		if f := p.figureAt[i]; f != nil {
-			return f.Form == italian.CalendarYear && c.Form != italian.CalendarYear
-		}
-		return p.isProper(i) || p.isPlace(i)
+	isYear := func(p *passage, i int) bool {
+		return p.figureAt[i] != nil && p.figureAt[i].Form == italian.CalendarYear
 	}
+	isName := func(p *passage, i int) bool { return p.isProper(i) || p.isPlace(i) }
+	return c.hasOtherLabel(rival, isName) || c.Form != italian.CalendarYear && c.hasOtherLabel(rival, isYear)
+}
+
+func (c claim) hasOtherLabel(rival *match, isLabel func(p *passage, i int) bool) bool {
 	first, last := c.body.sentenceAround(rival.First)
 	if rival.previous != nil {
 		first = rival.from

@@ -42,7 +42,8 @@ func agrees(c, f *italian.Amount) bool {
 	if c.Unit != f.Unit && c.Unit != "" && f.Unit != "" { // dollars for euros
 		return false
 	}
-	return isClose(c.Base(), f.Base()) || isRounded(c, f)
+	fortnight := min(c.Base(), f.Base()) == 14*italian.Day && max(c.Base(), f.Base()) == 15*italian.Day && c.Size != f.Size // "15 giorni" are two weeks
+	return fortnight || isClose(c.Base(), f.Base()) || isRounded(c, f)
 }
 
 func agreeInTime(c, f *italian.Amount) bool {

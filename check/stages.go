@@ -55,6 +55,10 @@ func (p *passage) stageAt(i int) stageWord {
 		word.states = before.Key == "a" && next.Key != "di" && !next.Is(italian.Article)
 	case "imputato", "imputata", "imputati", "imputate": // as a noun it names anyone whose case is not closed
 		word.states = !before.Is(italian.Article)
+	case "carcere", "domiciliari":
+		word.states = before.IsAny("in", "ai") && (p.at(i-2).Capitalised() || p.at(i-2).IsAny("finisce", "finito", "finita", "va") || p.breaks(i-1))
+	case "colpevole":
+		word.states = before.Capitalised() && t.Joined() || before.IsAny("dichiarato", "dichiarata", "riconosciuto", "riconosciuta", "giudicato", "giudicata")
 	case "condanna", "condannano", "condanne":
 		word.states = !next.Joined() || next.IsAny("a", "ad", "per", "all") || before.Is(italian.Article)
 	}

@@ -205,7 +205,8 @@ func (r reader) spelled(i int) (Amount, bool) {
 	case "trentina": // or "of Trento"
 		a.Weak = !r.at(i - 1).Is(Function)
 	case "primo", "prima", "secondo", "seconda": // or "before" and "according to", unless they give a placing
-		a.Weak = !r.at(i-1).IsAny(placings...) || next.Joined() && !next.IsAny("a", "al", "alla", "ai", "alle", "in", "nel", "nella", "dietro")
+		placed := r.at(i-1).IsAny(placings...) || t.Key != "prima" && r.at(i-1).Capitalised() && t.Joined() && next.Joined()
+		a.Weak = !placed || next.Joined() && !next.IsAny("a", "al", "alla", "ai", "alle", "in", "nel", "nella", "dietro")
 	case "zero":
 		a.Weak = true
 	case "decine", "centinaia", "migliaia": // decine di migliaia
@@ -249,7 +250,13 @@ func groupsThousands(gap, group string) bool {
 
 // partsHours reports whether gap stands between the hours at token i and their minutes.
 func (r reader) partsHours(i int, gap string) bool {
-	return gap == ":" || (gap == "." || gap == ",") && r.at(i-1).IsAny("ore", "alle", "dalle", "le", "delle")
+	switch before := r.at(i - 1); gap {
+	case ".": // "all'1.15" is a time, and "all'1,15" a share
+		return before.IsAny("ore", "alle", "dalle", "le", "delle") || before.IsAny("all", "dall") && !strings.Contains(r.at(i+2).Gap, "%")
+	case ",":
+		return before.IsAny("ore", "alle", "dalle", "le", "delle")
+	}
+	return gap == ":"
 }
 
 // maxDigits is the length past which digits are a code, not a quantity.

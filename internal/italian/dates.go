@@ -25,8 +25,11 @@ func monthOf(t Token) int {
 }
 
 // IsWeekday reports whether a word names or abbreviates a day of the week.
-func IsWeekday(t Token) bool {
-	return len(t.Key) >= 3 && slices.ContainsFunc(weekdays, func(day string) bool { return abbreviates(t, day) })
+func IsWeekday(t Token) bool { return len(t.Key) >= 3 && weekdayOf(t) >= 0 }
+
+// weekdayOf returns the day, from 0 for Monday, that a word names or abbreviates, or -1.
+func weekdayOf(t Token) int {
+	return slices.IndexFunc(weekdays, func(day string) bool { return abbreviates(t, day) })
 }
 
 func isDay(a Amount) bool { return 1 <= a.Value && a.Value <= 31 && a.Value == math.Floor(a.Value) }
@@ -112,6 +115,8 @@ func (r reader) clock(a *Amount) bool {
 			return false
 		}
 		a.Form, a.Weak, a.HalfDay = Clock, false, a.Value <= 12
+	}
+	if a.First == a.Last {
 		r.minutes(a)
 	}
 	if !r.at(a.Last+1).IsAny("di", "del", "della") {
@@ -129,7 +134,7 @@ func (r reader) clock(a *Amount) bool {
 // isHour tells "alle nove" and "verso le 21" from "alle nove aziende" and "una delle tre".
 func (r reader) isHour(a Amount) bool {
 	before, earlier := r.at(a.First-1), r.at(a.First-2)
-	introduced := before.IsAny("alle", "dalle", "ore") ||
+	introduced := before.IsAny("alle", "dalle", "ore") || before.IsAny("all", "dall") && r.at(a.First).Key == "una" ||
 		before.IsAny("le", "delle") && earlier.IsAny("verso", "entro", "dopo", "prima", "tra", "fra", "e", "oltre", "per")
 	if !introduced || !r.at(a.First).Joined() || a.Unit != "" {
 		return false

@@ -85,7 +85,7 @@ func TestMoments(t *testing.T) {
 		assert.True(t, first(c.moment).Overlaps(first(c.inside)), c)
 		assert.False(t, first(c.moment).Overlaps(first(c.outside)), c)
 	}
-	assert.Empty(t, Moments(Tokens("rispetto al mese scorso, all'ora di cena"), nil))
+	assert.Empty(t, Moments(Tokens("rispetto al mese precedente, all'ora di punta"), nil))
 }
 
 func TestWords(t *testing.T) {

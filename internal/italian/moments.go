@@ -62,6 +62,10 @@ func Moments(tokens []Token, amounts []Amount) (moments []Moment) {
 	for _, a := range amounts {
 		if a.Form == Date {
 			dated[a.Last+1] = true
+			before := At(tokens, a.First-1)
+			if day := weekdayOf(before); day >= 0 && before.Key != weekdays[day] { // lun 5 mag
+				moments = append(moments, Moment{Scale: InWeek, From: day, To: day, First: a.First - 1, Last: a.First - 1})
+			}
 		}
 	}
 	for i, t := range tokens {
@@ -82,7 +86,7 @@ func Moments(tokens []Token, amounts []Amount) (moments []Moment) {
 			if a.UnitEnd > a.End {
 				m.Last++
 			}
-		case a.Form != Clock:
+		case a.Form != Clock || a.Weak:
 			continue
 		}
 		m.To = m.From

@@ -121,6 +121,8 @@ var irregulars = sync.OnceValue(func() map[string]Amount {
 	add("manita cinquina quintetto quintuplic+", Amount{Value: 5, Weak: true})
 	add("mezzo mezza mezz", Amount{Value: 0.5, Weak: true})
 	add("meta dimezz+", Amount{Value: 50, Unit: Percent, Bound: About, Weak: true})
+	add("mezzogiorno", Amount{Value: 12, Form: Clock, Weak: true})
+	add("mezzanotte", Amount{Form: Clock, Weak: true})
 	add("decina", Amount{Value: 10, Bound: About})
 	add("dozzina", Amount{Value: 12, Bound: About})
 	add("centinaio", Amount{Value: 100, Bound: About})

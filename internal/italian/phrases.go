@@ -1,7 +1,9 @@
 package italian
 
 import (
+	"cmp"
 	_ "embed"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,6 +161,8 @@ func (r reader) partOfUnit(a *Amount) {
 	share, whole := a.Value/100, r.word(a.Last+2)
 	if unit := units()[whole]; unit.Unit != "" {
 		*a = Amount{Value: share, Step: share, Unit: unit.Unit, Size: unit.Size, First: a.First, Last: a.Last + 2}
+	} else if whole == "punto" {
+		*a = Amount{Value: share, Step: share, Unit: Percent, Size: 1, First: a.First, Last: a.Last + 2}
 	} else if scale := scales[whole]; scale > 0 {
 		*a = Amount{Value: share * scale, Step: scale / 10, Size: 1, Bound: About, First: a.First, Last: a.Last + 2}
 	}
@@ -189,6 +193,8 @@ func (r reader) measure(a *Amount) {
 		if words == "punti base" {
 			a.Size = 0.01
 		}
+	case next.IsAny("punto", "punti") && a.Value != math.Floor(a.Value): // no game gives half points
+		a.Unit, a.Weak, a.UnitEnd = Percent, false, next.End()
 	case next.IsAny("anniversario", "compleanno", "candeline"):
 		a.Form, a.Unit, a.Size = Cardinal, Time, Year
 	case unit.Unit != "" && a.Form == Cardinal:
@@ -286,14 +292,14 @@ func (r reader) qualify(a *Amount) {
 			a.Sign = 1
 		}
 	}
-	if a.Bound != Exact || a.Form == Clock {
+	if a.Bound != Exact && first.Key != "meta" || a.Form == Clock {
 		return
 	}
 	i := a.First - 1
 	if t := r.at(i); t.Is(Article) || t.Key == "di" || t.Key == "a" || t.Key == "quota" {
 		i--
 	}
-	a.Bound = bounds[r.at(i).Key]
+	a.Bound = cmp.Or(bounds[r.at(i).Key], a.Bound)
 	if r.word(a.Last+1) == "circa" || r.word(a.Last+2) == "circa" {
 		a.Bound = About
 	}
