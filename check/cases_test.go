@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -61,5 +62,31 @@ func TestTheExampleArticleGivesItsCorrections(t *testing.T) {
 		"Museo del mare, biglietto a 15 euro":                 "the article says 8, the headline says 15",
 	} {
 		assert.Equal(t, []string{want}, alarms(run(t, check.Options{}, headline, testFile(t, "../../examples/article.txt"))))
+	}
+}
+
+// Random runs of the cases' words put every rule at the edges of a text.
+func TestAnyWordsGiveSpansInsideTheTexts(t *testing.T) {
+	words := strings.Fields(testFile(t, "cases.txt") + ` « » " : - , . &amp; <b> un non dopo di`)
+	random := rand.New(rand.NewPCG(1, 2))
+	salad := func() string {
+		var picked []string
+		for range 1 + random.IntN(3) {
+			at := random.IntN(len(words))
+			picked = append(picked, words[at:min(len(words), at+1+random.IntN(6))]...)
+		}
+		return strings.Join(picked, " ")
+	}
+	for range 3000 {
+		headline, article := salad(), salad()
+		if random.IntN(2) == 0 {
+			article += " " + headline[strings.IndexByte(headline, ' ')+1:]
+		}
+		report := run(t, check.Options{}, headline, article)
+		for _, f := range report.Findings {
+			require.Equal(t, f.Span.Text, string([]rune(report.Headline)[f.Span.Start:f.Span.End]))
+			require.Equal(t, f.Evidence, string([]rune(report.Article)[f.EvidenceStart:f.EvidenceEnd]))
+			require.NotContains(t, f.Message, "%!")
+		}
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"strings"
+	"unicode"
 
 	"gattina/internal/italian"
 	"gattina/internal/lexical"
@@ -74,4 +75,14 @@ func (p *passage) isOrdinary(i int) bool {
 func (p *passage) isStyled() bool {
 	c := p.casing()
 	return c.titleCase || len(c.shouted) > c.small || c.ordinary > max(1, c.small)
+}
+
+// firstPart returns the key of the first part of a name such as ArcelorMittal or PalaExpo, or "".
+func firstPart(name string) string {
+	for at, r := range name {
+		if at >= 3 && unicode.IsUpper(r) && unicode.IsLower(rune(name[at-1])) {
+			return italian.Key(name[:at])
+		}
+	}
+	return ""
 }

@@ -9,13 +9,6 @@ import (
 	"gattina/internal/lexical"
 )
 
-var languageRule = styleRule("language", "finds a headline in another language", func(p *passage, _ Thresholds) []fault {
-	if p.isForeign() {
-		return []fault{{kind: NotItalian, at: p.whole(), message: foreign}}
-	}
-	return nil
-})
-
 // isForeign reports whether a headline is in another language. The endings of its words say so, unless its little
 // words are Italian, as among borrowed ones. Little words alone tell a language that ends its words as Italian does.
 func (p *passage) isForeign() bool {

@@ -9,19 +9,19 @@ import (
 )
 
 var preambleRule = styleRule("preamble", `finds a chat reply round the headline, such as "Ecco un titolo:"`, func(p *passage, _ Thresholds) []fault {
-	named := false
+	presents, named := p.tokens[0].IsAny("ecco", "certo", "certamente"), false
 	for i, t := range p.tokens {
-		if named && (p.followsColon(i) || strings.Contains(t.Gap, "\n")) {
-			return []fault{{kind: Preamble, at: p.extent(0, i-1), message: chatReply}}
-		}
+		expected := t.Is(italian.Function) || t.Numeric() || t.IsAny(preambleWords...)
 		switch {
+		case named && (p.followsColon(i) || strings.Contains(t.Gap, "\n")):
+			return []fault{{kind: Preamble, at: p.extent(0, i-1), message: chatReply}}
 		case t.IsAny(textNames...):
 			named = true
-		case !t.Is(italian.Function) && !t.Numeric() && !t.IsAny(preambleWords...) && !(named && p.tokens[0].IsAny("ecco", "certo", "certamente")):
+		case !expected && (!named || !presents): // after "Ecco un titolo", anything may come before the colon
 			return nil
 		}
 	}
-	if named && len(p.tokens) > 1 && p.tokens[0].IsAny("ecco", "certo", "certamente") && strings.HasSuffix(strings.TrimRight(p.text, " *…._"), ":") {
+	if named && strings.HasSuffix(strings.TrimRight(p.text, " *…._"), ":") {
 		return []fault{{kind: Preamble, at: p.extent(0, len(p.tokens)-1), message: chatReply}}
 	}
 	return nil

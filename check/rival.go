@@ -49,7 +49,7 @@ func (c claim) mayRival(m *match) bool {
 		return false
 	}
 	// A figure that the headline also gives has its own place there.
-	return m.counts || !c.head.hasOther(c.figure, m.figure)
+	return m.counts || !hasOther(c.head, c.figure, m.figure)
 }
 
 // statesNumber reports whether a match means its number, as "un", "secondo" and "da anni" seldom do.
@@ -70,7 +70,7 @@ func (c claim) statesNumber(m *match) bool {
 }
 
 // hasOther reports whether a headline has, near its figure own, another with the value of f.
-func (p *passage) hasOther(own, f *figure) bool {
+func hasOther(p *passage, own, f *figure) bool {
 	return slices.ContainsFunc(p.figureAt[max(0, own.First-longestSentence):min(len(p.tokens), own.Last+longestSentence)], func(other *figure) bool {
 		return other != nil && other != own && other.dimension == f.dimension && isSameValue(other, f)
 	})

@@ -39,16 +39,6 @@ func (s nameSearch) isInflected(h, i int) bool {
 	return bIsAdjective && italian.Derives(b.Key, a.Key) || aIsAdjective && italian.Derives(a.Key, b.Key)
 }
 
-// firstPart returns the key of the first part of a name such as ArcelorMittal or PalaExpo, or "".
-func firstPart(name string) string {
-	for at, r := range name {
-		if at >= 3 && unicode.IsUpper(r) && unicode.IsLower(rune(name[at-1])) {
-			return italian.Key(name[:at])
-		}
-	}
-	return ""
-}
-
 // isGlued reports whether t holds the name and more, as hashtags and badly scraped pages have it: #ForzaSinner, diMilano, Romaha.
 func isGlued(t, name italian.Token) bool {
 	if len(name.Key) < 3 || len(t.Key) <= len(name.Key) {

@@ -124,3 +124,10 @@ func hype(p *passage) []fault {
 	}
 	return nil
 }
+
+var languageRule = styleRule("language", "finds a headline in another language", func(p *passage, _ Thresholds) []fault {
+	if p.isForeign() {
+		return []fault{{kind: NotItalian, at: p.whole(), message: foreign}}
+	}
+	return nil
+})
