@@ -32,7 +32,7 @@ const (
 )
 
 var (
-	adapterSteps  = flag.Int("steps", 6000, "the adapter's training steps, of about 1,600 tokens each")
+	adapterSteps  = flag.Int("steps", 5000, "the adapter's training steps, of about 2,000 tokens each")
 	adapterRound  = flag.Uint64("round", 1, "the adapter's round of training: a later one goes on from the embedded adapter, with the lessons in another order")
 	adapterFolder = flag.String("adapter", filepath.Join(os.TempDir(), "gattina-adapter"), "the folder of the adapter in training, and of its checkpoint")
 )
