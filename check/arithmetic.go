@@ -43,7 +43,7 @@ func (c claim) isSum(matches []match) bool {
 		if m.First-last.Last > partsGap {
 			break
 		}
-		if c.body.isArticle(m.figure) && !m.noun.isPeople() {
+		if c.body.isArticle(m.figure) && !c.isOnePerson(m) {
 			continue
 		}
 		if !c.mayBePart(m) || !c.areAlike(first, m) {
@@ -63,7 +63,12 @@ func (c claim) mayBePart(m *match) bool {
 	if m.Form != italian.Cardinal || m.Bound == italian.Several || !isComparable(c.figure, m.figure) {
 		return false
 	}
-	return m.Base() < c.Base() && !c.excludes(m) && (!c.body.isArticle(m.figure) || m.noun.isPeople())
+	return m.Base() < c.Base() && !c.excludes(m) && (!c.body.isArticle(m.figure) || c.isOnePerson(m))
+}
+
+// isOnePerson reports whether "un" counts someone, as it does at the end of a toll: "morti due pompieri e un passante".
+func (c claim) isOnePerson(m *match) bool {
+	return m.noun.isPeople() || !c.fate.isNone() && m.listed && c.body.at(m.First-1).IsAny("e", "ed")
 }
 
 // areAlike reports whether two figures are parts of one whole, as the claim sees it.
@@ -71,6 +76,7 @@ func (c claim) areAlike(first, m *match) bool {
 	further := c.body.isFurther(m.First)
 	joined := m.listed || further
 	sameFigure := first.Value == m.Value && first.noun == m.noun && !m.Weak
+	sharesTail := further && m.words > first.words && c.body.tokens[first.to].End() <= first.UnitEnd // "5 milioni e altri 2 per il ponte"
 	bothCount := first.counts && m.counts
 	switch {
 	case c.sign != 0, sameFigure && !joined:
@@ -79,7 +85,7 @@ func (c claim) areAlike(first, m *match) bool {
 		return false
 	case !c.fate.isNone() && (first.fate == c.fate || m.fate == c.fate):
 		return first.fate == m.fate || m.fate.isNone() && m.listed && m.to <= m.Last+1
-	case math.Abs(first.words-m.words) > partsApart:
+	case math.Abs(first.words-m.words) > partsApart && !sharesTail:
 		return false
 	case c.Unit != "" || mayBeMoney(c.figure) && c.noun.isNone():
 		return c.Unit != italian.Time || m.listed
@@ -88,7 +94,8 @@ func (c claim) areAlike(first, m *match) bool {
 	}
 	anyone := c.noun.isNone() || c.noun.section == "anyone" || !first.counts && !m.counts
 	people := anyone && first.noun.isPeople() && m.noun.isPeople()
-	return people || m.listed && first.counts == m.counts || m.noun.isNone()
+	unnamed := m.noun.isNone() && (further || first.counts == m.counts) // "e altri 40"
+	return people || unnamed || m.listed && first.counts == m.counts
 }
 
 // followsFrom reports whether the claim follows from two figures that stand side by side:

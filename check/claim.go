@@ -123,9 +123,11 @@ func (c claim) isCountedBy(f *figure) bool {
 	return c.body.counts(f, c.noun) || c.noun.isNone() && c.head.counts(c.figure, f.noun)
 }
 
-// excludes reports whether a match surely counts something else: the injured for the dead, or wards for people.
+// excludes reports whether a match surely counts something else: the injured for the dead, wards for people, or nothing at all.
 func (c claim) excludes(m *match) bool {
 	switch {
+	case !c.noun.isNone() && c.body.isLabel(m.figure):
+		return true
 	case m.counts || c.fate.isNone():
 		return false
 	case !m.fate.isNone() || m.dimension != italian.Count:

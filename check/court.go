@@ -30,11 +30,18 @@ var courtRule = articleRule("court", "finds a stage of a court case that the art
 func isAsserted(p *passage, i int) bool {
 	_, unreal := p.around(i, verbGroup, 0, true, func(j int) bool {
 		t := p.tokens[j]
-		request := t.IsAny("chiesto", "chiesta", "chiesti", "chieste", "chiede", "chiedono", "richiesta", "verso", "mandato")
 		denial := t.Is(italian.Denial) && !strings.HasPrefix(t.Key, "rinvi") // rinviato a giudizio
-		return j != i && (request || denial || p.negates(j) || p.hedges(j))
+		return j != i && (denial || p.negates(j) || p.hedges(j))
 	})
-	return !unreal
+	return !unreal && !isRequested(p, i)
+}
+
+// isRequested reports whether token i is only asked for: "ha chiesto il rinvio a giudizio".
+func isRequested(p *passage, i int) bool {
+	_, found := p.around(i, verbGroup, 0, true, func(j int) bool {
+		return p.tokens[j].IsAny("chiesto", "chiesta", "chiesti", "chieste", "chiede", "chiedono", "richiesta", "verso", "mandato")
+	})
+	return found
 }
 
 // A record is what an article says of a stage that token h of the headline claims.
@@ -52,7 +59,7 @@ func recordOf(p *pair, h int) record {
 		word := p.body.stageAt(i)
 		switch same := word.stage == claimed; {
 		case !word.states:
-			if same {
+			if same && (claimed == investigated || !isRequested(p.body, i)) {
 				r.hinted = append(r.hinted, i)
 			} else if isSuspicion(p.body, i) {
 				r.others = append(r.others, i)
@@ -69,7 +76,8 @@ func recordOf(p *pair, h int) record {
 // isSuspicion reports whether token i says that someone is accused, which falls short of any later stage.
 func isSuspicion(p *passage, i int) bool {
 	t := p.tokens[i]
-	return slices.Contains([]string{"accusat", "denunciat", "sospettat"}, italian.Root(t.Key)) || p.at(i-1).Key == "sotto" && t.IsAny("inchiesta", "indagine", "accusa")
+	accused := slices.Contains([]string{"accusat", "denunciat", "sospettat"}, italian.Root(t.Key))
+	return accused || t.IsAny("indaga", "indagano") && p.at(i+1).Key == "su" || p.at(i-1).Key == "sotto" && t.IsAny("inchiesta", "indagine", "accusa")
 }
 
 // wrongPerson reports a stage that the article states only of people other than the one at token person of the headline.

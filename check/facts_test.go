@@ -216,6 +216,8 @@ func TestACorrectionIsAboutTheSameThing(t *testing.T) {
 		{"A Valdoro si contano 120 sfollati e a Montecavo 80 sfollati.", "Alluvione, 95 sfollati", "the article does not give the figure 95"},
 		{"Nel 2021 i turisti furono 900. Il 2024 è andato meglio.", "Nel 2024 i turisti sono 700", "the article does not give the figure 700"},
 		{"L'ospedale ha eseguito 204 trapianti.", "Sei trapianti in una notte sola", "the article does not give the figure Sei"},
+		{"La benzina costa 1,85 euro. Sale anche il gasolio.", "Il gasolio costa 1,75 euro", "the article does not give the figure 1,75"},
+		{"Gli uomini assunti sono 40. L'azienda cerca anche donne.", "Assunte 25 donne", "the article does not give the figure 25"},
 		{"Il museo espone 550 reperti in dodici sale.", "Il museo ha 550 sale", "the article gives the figure 550 for something else"},
 		{"Le vendite sono calate del 7%.", "Vendite +7%", "the article has a change of +7% in the other direction"},
 	} {

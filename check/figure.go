@@ -92,6 +92,15 @@ func (p *passage) neighbour(f *figure, i, step int) *figure {
 	return nil
 }
 
+// isLabel reports whether a figure names something, and counts nothing: statale 16, via Roma 18.
+func (p *passage) isLabel(f *figure) bool {
+	before := p.at(f.First - 1)
+	address := before.Capitalised() && p.at(f.First-2).IsAny("via", "viale", "piazza", "corso")
+	return p.tokens[f.First].Numeric() && p.tokens[f.First].Joined() && (address || before.IsAny(
+		"statale", "provinciale", "linea", "binario", "chilometro", "km", "civico", "magnitudo", "volo", "articolo", "comma", "padiglione", "zona", "fase",
+	))
+}
+
 // isFurther reports whether the figure at token i counts more of what the one before it does: "altri 40".
 func (p *passage) isFurther(i int) bool { return p.at(i-1).IsAny("altri", "altre", "ulteriori") }
 
@@ -194,11 +203,11 @@ func (p *passage) direction(f *figure) int {
 		return f.Sign
 	}
 	for j := f.Last + 1; j < f.to && j <= f.Last+adjectives+1; j++ {
+		if f.Unit == italian.Degree && p.tokens[j].IsAny("sopra", "sotto") && (p.at(j+1).Key == "zero" || p.at(j+2).Key == "zero") {
+			return signOf(p.tokens[j].Key == "sopra")
+		}
 		if p.tokens[j].Key == "in" && p.tokens[j+1].IsAny("piu", "meno") {
-			if p.tokens[j+1].Key == "meno" {
-				return -1
-			}
-			return +1
+			return signOf(p.tokens[j+1].Key == "piu")
 		}
 	}
 	of := f.First - 1
@@ -217,6 +226,13 @@ func (p *passage) direction(f *figure) int {
 		}
 	}
 	return 0
+}
+
+func signOf(positive bool) int {
+	if positive {
+		return +1
+	}
+	return -1
 }
 
 // counts reports whether figure f of the passage counts a noun.

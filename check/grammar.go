@@ -102,7 +102,7 @@ func (p *passage) negatorOf(i int) (int, bool) {
 			// In "il più grande mai visto", mai means ever.
 			_, superlative := p.around(j, shortClause, 0, true, func(k int) bool { return p.tokens[k].IsAny("piu", "primo", "prima", "record") })
 			return j, !t.IsAny("no", "not") && (t.Key != "mai" || !superlative)
-		} else if !t.Is(italian.Auxiliary|italian.Article) && t.Key != "in" && !strings.HasSuffix(t.Key, "mente") {
+		} else if !t.Is(italian.Auxiliary|italian.Article) && !t.IsAny("in", "sa", "sanno") && !strings.HasSuffix(t.Key, "mente") {
 			break
 		}
 	}
@@ -187,6 +187,9 @@ func (p *passage) endAt(i int) end {
 		case t.IsAny("fino", "sino", "entro", "al", "all", "ai", "agli"):
 			return finalEnd
 		case t.IsAny("a", "ad", "alle"): // "a maggio" is a point in time, unless a range has started
+			if italian.Trend(p.at(j-1).Key) != 0 { // sale a 3 euro
+				return finalEnd
+			}
 			if _, ranged := p.around(j, shortClause, 0, true, func(k int) bool { return p.tokens[k].IsAny("da", "dal", "dalle", "fino") }); ranged {
 				return finalEnd
 			}
@@ -204,4 +207,9 @@ func (p *passage) isDateline(i int) bool {
 		return false
 	}
 	return strings.ContainsAny(p.at(i+2).Gap+p.at(i+3).Gap, "-–—")
+}
+
+// followsArticle reports whether token i is a word after a definite article, as a subject is.
+func (p *passage) followsArticle(i int) bool {
+	return !p.tokens[i].Is(italian.Function) && p.at(i-1).IsAny("il", "lo", "la", "l", "i", "gli", "le")
 }

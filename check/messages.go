@@ -29,7 +29,7 @@ var (
 
 	numberElsewhere = message{"the article gives the figure %s for something else", "l'articolo riporta la cifra %s per un'altra cosa"}
 	numberReversed  = message{"the article has a change of %s in the other direction", "l'articolo riporta una variazione di %s nel senso opposto"}
-	timeAbsent      = message{`the article gives no time such as "%s"`, "l'articolo non dà un'indicazione di tempo come «%s»"}
+	timeAbsent      = message{`the article does not say "%s" of this`, "l'articolo non dice «%s» a questo proposito"}
 	noneCounted     = message{`the headline says "%s", the article counts %s`, "il titolo dice «%s», l'articolo ne conta %s"}
 
 	stageDiffers   = message{`the article says "%s", the headline says "%s": another stage of a court case`, "l'articolo dice «%s», il titolo dice «%s»: è un'altra fase del procedimento"}

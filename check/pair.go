@@ -220,6 +220,24 @@ func (p *pair) isSameMatter(h, i int, score, enough float64) bool {
 	return score >= enough || score > 0 && i < lead && p.followsClosely(h)
 }
 
+// hasOtherSubject reports whether the sentence of token i of the article has a subject of its own, and the article
+// brings in one of the headline's only later: "La benzina costa 1,85 euro. Sale anche il gasolio" says nothing of diesel.
+// It looks for the headline's subject from its token first to last.
+func (p *pair) hasOtherSubject(first, last, i int) bool {
+	start, end := p.body.sentenceAround(i)
+	own := false
+	for j := start + 1; j < i; j++ {
+		own = own || p.body.followsArticle(j) && p.bodyStems[j] == 0
+	}
+	for h := first; own && h <= last; h++ {
+		named := p.head.followsArticle(h) || p.head.tokens[h].Capitalised() || p.head.at(h-1).Numeric()
+		if places := p.occurrences(h); named && len(places) > 0 && places[0] > end {
+			return true
+		}
+	}
+	return false
+}
+
 // closest returns the sentence that is most like the surroundings of token h of the headline.
 func (p *pair) closest(h int) extent {
 	p.centreOn(h)

@@ -113,12 +113,12 @@ const remoteOrders = 0.5
 
 // isSure reports whether a rival is about the same thing beyond doubt, so that it contradicts the claim.
 func (c claim) isSure(rival *match) bool {
-	if c.isAboutAnother(rival) {
+	if c.isAboutAnother(rival) || c.hasOtherSubject(c.from, c.to, rival.First) || c.isOppositeEvent(rival) {
 		return false
 	}
 	beside, elsewhere, absent := c.findPhrase(rival)
 	switch orders := c.ordersFrom(rival); {
-	case c.isSole(rival) && (orders < 2*remoteOrders || !c.fate.isNone()):
+	case c.isSole(rival) && (orders < 2*remoteOrders || !c.fate.isNone() || rival.counts && absent <= 1):
 		return true
 	case orders >= 2*remoteOrders:
 		return false
@@ -130,6 +130,22 @@ func (c claim) isSure(rival *match) bool {
 		return rival.words >= inPhrase && elsewhere == 0
 	}
 	return beside >= elsewhere && rival.words >= inSentence
+}
+
+// isOppositeEvent reports whether a date is when something opens in one text, and when it closes in the other, or the like.
+func (c claim) isOppositeEvent(rival *match) bool {
+	if c.Form != italian.Date && c.Form != italian.Clock {
+		return false
+	}
+	for _, own := range c.head.tokens[c.from:c.First] {
+		for _, side := range italian.Sides(own.Key) {
+			opposes := func(t italian.Token) bool { return slices.Contains(italian.Sides(t.Key), side.Opposite()) }
+			if slices.ContainsFunc(c.body.tokens[rival.from:rival.First], opposes) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isSole reports whether a rival is the article's only count of the claim's noun, or its only sum, share or measure of the kind.

@@ -16,12 +16,14 @@ var timeRule = articleRule("time", "finds another day, month, season, time of da
 	p.body.figures()
 	given := italian.Moments(p.body.tokens, p.body.amounts)
 	for _, c := range claims[:min(len(claims), maxSearches)] {
-		if rival, wrong := otherMoment(p, c, claims, given); wrong {
+		rival, wrong := otherMoment(p, c, claims, given)
+		first, _ := p.head.sentenceAround(c.First)
+		if wrong && !p.hasOtherSubject(first, c.First-1, rival.First) {
 			faults = append(faults, fault{
 				verdict: suspect, kind: Time, at: p.head.extent(c.First, c.Last), evidence: p.sentence(rival.First),
 				message: wordsDiffer, args: []any{p.body.words(rival.First, rival.Last), p.head.words(c.First, c.Last)},
 			})
-		} else if isUnstated(p, c, given) {
+		} else if wrong || isUnstated(p, c, given) {
 			faults = append(faults, fault{
 				verdict: suspect, kind: Time, at: p.head.extent(c.First, c.Last), evidence: p.closest(c.First),
 				message: timeAbsent, args: []any{p.head.words(c.First, c.Last)},
