@@ -59,7 +59,7 @@ class Bench:
         programs = ["./tools/peers/worker", "./tools/peers/trainer", *(["./cmd/gattina"] if "start" in self.args.parts else [])]
         steps.append(["go", "build", "-o", f"{self.cache}/bin/", *programs])
         for model in self.args.models:
-            if not (self.cache / model / "model.json").exists():
+            if self.args.parts != ["training"] and not (self.cache / model / "model.json").exists():
                 steps.append([self.python, HERE / "export.py", MODELS[model], self.cache / model])
         for step in steps:
             subprocess.run([str(word) for word in step], cwd=ROOT, env=self.environment, stdout=sys.stderr, check=True)
@@ -148,11 +148,10 @@ class Bench:
     def training(self) -> None:
         rows = []
         for model, (workload, (texts, tokens)) in itertools.product(self.args.models, TRAINING.items()):
-            folder = json.loads((self.cache / model / "model.json").read_text())["folder"]
-            job = Training(folder=folder, precision="", threads=self.args.threads, rank=16, texts=texts, tokens=tokens, steps=4)
+            job = Training(model=MODELS[model], precision="", threads=self.args.threads, rank=16, texts=texts, tokens=tokens, steps=4)
             ours = self.execute([self.cache / "bin/trainer"], json.dumps(job))
             precisions = ["float32", "bfloat16"] if has_bfloat16() else ["float32"]
-            peers = {p: self.execute([self.python, HERE / "training.py"], json.dumps(job | {"precision": p})) for p in precisions}
+            peers = {p: self.execute([self.python, HERE / "torch_trainer.py"], json.dumps(job | {"precision": p})) for p in precisions}
             best = min(peers, key=lambda precision: float(peers[precision].output))
             a, b = (texts * tokens / float(side.output) for side in (ours, peers[best]))
             memory = [f"{side.megabytes:.0f}" for side in (ours, peers[best])]

@@ -39,7 +39,7 @@ class Result(TypedDict):
 class Training(TypedDict):
     """Steps of AdamW on a low-rank adapter of every linear layer, with a linear head on the mean state."""
 
-    folder: str
+    model: str  # a hub id
     precision: str  # PyTorch's
     threads: int
     rank: int

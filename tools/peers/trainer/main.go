@@ -1,4 +1,4 @@
-// Trainer times our side of the training benchmark. It reads a job on standard input, as ../training.py
+// Trainer times our side of the training benchmark. It reads a job on standard input, as ../protocol.py
 // describes it, and prints the seconds of its fastest step.
 package main
 
@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"time"
 
+	"gattina/hub"
 	"gattina/internal/bert"
 	"gattina/internal/lexical"
 	"gattina/internal/model"
@@ -22,7 +23,7 @@ import (
 )
 
 type job struct {
-	Folder                              string
+	Model                               string
 	Threads, Rank, Texts, Tokens, Steps int
 }
 
@@ -40,7 +41,11 @@ func main() {
 }
 
 func (j job) run() (fastest time.Duration, err error) {
-	encoder, err := model.OpenUnpacked(j.Folder, model.Options{})
+	folder, err := hub.Fetch(context.Background(), hub.Model{ID: j.Model}, hub.Options{})
+	if err != nil {
+		return 0, err
+	}
+	encoder, err := model.OpenUnpacked(folder, model.Options{})
 	if err != nil {
 		return 0, err
 	}

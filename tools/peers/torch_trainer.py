@@ -17,7 +17,7 @@ def main() -> None:
     job: Training = json.load(sys.stdin)
     torch.set_num_threads(job["threads"])
     half = job["precision"] == "bfloat16"
-    encoder = AutoModel.from_pretrained(job["folder"], dtype=torch.bfloat16 if half else torch.float32, add_pooling_layer=False)
+    encoder = AutoModel.from_pretrained(job["model"], dtype=torch.bfloat16 if half else torch.float32, add_pooling_layer=False)
     model = Adapted(encoder, job["rank"])
     head = model.add("head", 1, encoder.config.hidden_size)
     for tensor in model.tensors.values():
