@@ -49,6 +49,11 @@ func TestCasesHoldShortAndPadded(t *testing.T) {
 	}
 }
 
+func TestTheMainFigureIsCorrectedAcrossSentences(t *testing.T) {
+	report := run(t, check.Options{}, "La cartiera riapre con 650 operai", testFile(t, "cartiera.txt"))
+	assert.Equal(t, []string{"the article says 550, the headline says 650"}, alarms(report))
+}
+
 func TestCondensedHeadlinesAreClean(t *testing.T) {
 	for _, headline := range []string{"Bellandi: «Posti salvi, niente delocalizzazione»", "Rogo alla cartiera, non fu doloso"} {
 		assert.Empty(t, alarms(run(t, check.Options{}, headline, testFile(t, "cartiera.txt"))), headline)

@@ -125,7 +125,7 @@ func (c claim) isSure(rival *match) bool {
 	case orders > remoteOrders: // 204 transplants in a year are no correction for 60 in a month
 		return elsewhere == 0 && beside >= absent && (rival.counts || beside > 0)
 	case rival.counts:
-		return beside >= elsewhere
+		return beside >= elsewhere || rival.First < opening // the opening sentences are all about the main news
 	case c.dimension == italian.Count && !c.noun.isNone() && !mayBeMoney(c.figure):
 		return rival.words >= inPhrase && elsewhere == 0
 	}
