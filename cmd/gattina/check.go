@@ -49,7 +49,7 @@ it needs no download under --profile builtin or --style-only.`,
 	choiceFlag(cmd, &f.failOn, "fail-on", "exit 1 on a finding of this group, or of a graver one", check.Fact, check.Doubt, check.Style)
 	cmd.Flags().BoolVar(&f.opts.StyleOnly, "style-only", false, "check the style alone, which needs no article and no model")
 	f.checker.add(cmd)
-	cmd.Flags().StringVar(&f.html, "html", "", "also write an audit page to this `file`")
+	cmd.Flags().Var(once(&f.html), "html", "also write an audit page to this `file`")
 	f.out.add(cmd)
 	f.models.add(cmd)
 	f.in.add(cmd)

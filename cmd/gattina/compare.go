@@ -46,9 +46,9 @@ scores yet, and joins the parts that --shard made.`,
 		return nil
 	}}, "by", "`metric` that ranks the models (default: quality, else overall, else ha)")
 	complete(cmd, "by", asStrings(slices.DeleteFunc(gattina.AllMetrics(), func(m gattina.Metric) bool { return !m.HigherIsBetter() }))...)
-	cmd.Flags().StringVar(&f.html, "html", "", "also write a report to this `file`")
+	cmd.Flags().Var(once(&f.html), "html", "also write a report to this `file`")
 	choiceFlag(cmd, &f.out.format, "format", "what to print", "table", "markdown", "latex", "jsonl", "csv")
-	cmd.Flags().StringVar(&f.out.path, "out", "", "write the results to this .jsonl, .csv, .xlsx, .md or .tex `file`")
+	cmd.Flags().Var(once(&f.out.path), "out", "write the results to this .jsonl, .csv, .xlsx, .md or .tex `file`")
 	cmd.Flags().IntVar(&f.opts.Controls, "controls", benchmark.DefaultControls, "score the control rows on at most `n` articles; 0 for none")
 	cmd.Flags().BoolVar(&f.opts.Rescore, "rescore", false, "score every row, even those that have scores")
 	addGate(cmd, &f.gate)

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 )
@@ -17,6 +19,28 @@ type funcFlag struct {
 func (f funcFlag) String() string     { return f.shown }
 func (f funcFlag) Set(s string) error { return f.parse(s) }
 func (f funcFlag) Type() string       { return "string" }
+
+// once is a flag that refuses a second value, which would replace the first in silence.
+func once(target *string) funcFlag {
+	given := false
+	return funcFlag{parse: func(s string) error {
+		if given {
+			return errors.New("the flag is given twice, and takes one value")
+		}
+		*target, given = s, true
+		return nil
+	}}
+}
+
+// checkTyped refuses a text from the command line that is not UTF-8.
+func checkTyped(texts ...string) error {
+	for _, s := range texts {
+		if !utf8.ValidString(s) {
+			return fmt.Errorf("%.80q is not UTF-8; set the terminal or the script to UTF-8", s)
+		}
+	}
+	return nil
+}
 
 // choiceFlag adds a flag that takes one of choices, which the shell completes. The first is the default.
 func choiceFlag[T ~string](cmd *cobra.Command, target *T, name, usage string, choices ...T) {

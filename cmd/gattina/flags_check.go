@@ -30,8 +30,8 @@ func (f *checkerFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Var(funcFlag{parse: f.setIgnore}, "ignore", "`kinds` of finding to leave out, such as colon,too_long")
 	complete(cmd, "ignore", asStrings(check.Kinds())...)
 	cmd.Flags().Var(funcFlag{parse: f.setMaxLength}, "max-length", "the most `characters` that a headline may have")
-	cmd.Flags().StringVar(&f.aliases, "aliases", "", "text `file` of names that stand for one another, a group a line")
-	cmd.Flags().StringVar(&f.style, "style-from", "", "set the style thresholds from the titles in this `file`")
+	cmd.Flags().Var(once(&f.aliases), "aliases", "text `file` of names that stand for one another, a group a line")
+	cmd.Flags().Var(once(&f.style), "style-from", "set the style thresholds from the titles in this `file`")
 }
 
 func (f *checkerFlags) setIgnore(value string) error {

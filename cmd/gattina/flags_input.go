@@ -10,7 +10,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -92,28 +91,6 @@ func (f *inputFlags) addShard(cmd *cobra.Command) {
 func (f *inputFlags) addHeadline(cmd *cobra.Command) {
 	cmd.Flags().Var(once(&f.headline), "headline", "judge this `text` instead of files")
 	cmd.Flags().Var(once(&f.article), "article", "text `file` or saved page with the article for --headline")
-}
-
-// once is a flag that refuses a second value, which would replace the first in silence.
-func once(target *string) funcFlag {
-	given := false
-	return funcFlag{parse: func(s string) error {
-		if given {
-			return errors.New("the flag is given twice, and takes one value")
-		}
-		*target, given = s, true
-		return nil
-	}}
-}
-
-// checkTyped refuses a headline from the command line that is not UTF-8.
-func checkTyped(texts ...string) error {
-	for _, s := range texts {
-		if !utf8.ValidString(s) {
-			return fmt.Errorf("%.80q is not UTF-8; set the terminal or the script to UTF-8", s)
-		}
-	}
-	return nil
 }
 
 // paths returns every file that the command reads, for outputFlags.open.

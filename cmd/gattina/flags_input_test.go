@@ -10,12 +10,23 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"gattina/internal/llmtest"
 )
 
 func TestTypedValuesAreNeverDroppedOrGarbled(t *testing.T) {
 	for _, flag := range []string{"--reference", "--headline", "--article", "--out", "--encoding"} {
 		refuse(t, "given twice", "score", flag, "a", flag, "b")
 	}
+	for command, flags := range map[string][]string{
+		"check": {"--aliases", "--style-from", "--html"}, "compare": {"--out", "--html"},
+		"generate": {"--out", "--template", "--titles", "--system", "--extra"},
+	} {
+		for _, flag := range flags {
+			refuse(t, "given twice", command, flag, "a", flag, "b")
+		}
+	}
+	refuse(t, "not UTF-8", "suggest", "--article", articleFile, "--model", "m", "--base-url", llmtest.Start(t, nil).URL, "--system", "Citt\xe0")
 	refuse(t, `"Citt\xe0" is not UTF-8`, "score", "--profile", "builtin", "--headline", "Citt\xe0")
 	refuse(t, "not UTF-8", "score", "--profile", "builtin", "--headline", "a", "--reference", "Citt\xe0")
 }

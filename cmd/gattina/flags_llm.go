@@ -28,9 +28,9 @@ func (f *llmFlags) add(cmd *cobra.Command, temperature float64) {
 	flags.StringVar(&f.opts.Model, "model", "", "the server's `name` for the model")
 	f.addServer(cmd, temperature)
 	flags.Lookup("seed").Usage = "seed of the example titles and of the server"
-	flags.StringVar(&f.opts.System, "system", "", "`text` of a system message")
-	flags.StringVar(&f.template, "template", "", "`file` with your own prompt, holding {article} and maybe {titles}")
-	flags.StringVar(&f.titles, "titles", "", "`file` with your own example titles, one a line")
+	flags.Var(once(&f.opts.System), "system", "`text` of a system message")
+	flags.Var(once(&f.template), "template", "`file` with your own prompt, holding {article} and maybe {titles}")
+	flags.Var(once(&f.titles), "titles", "`file` with your own example titles, one a line")
 	flags.Var(funcFlag{parse: f.setExamples}, "examples", "`number` of example titles in each prompt (default 7)")
 }
 
@@ -45,7 +45,7 @@ func (f *llmFlags) addServer(cmd *cobra.Command, temperature float64) {
 	}
 	flags.Float64Var(&f.opts.Temperature, "temperature", temperature, "sampling temperature")
 	flags.IntVar(&f.opts.MaxTokens, "max-tokens", llm.DefaultMaxTokens, "the longest reply, thinking included")
-	flags.StringVar(&f.extra, "extra", "", "`JSON` to merge into each request, such as {\"think\":false}")
+	flags.Var(once(&f.extra), "extra", "`JSON` to merge into each request, such as {\"think\":false}")
 	flags.IntVar(&f.opts.Concurrency, "concurrency", 4, "requests in flight")
 	flags.DurationVar(&f.opts.Timeout, "timeout", 5*time.Minute, "time allowed for one attempt")
 	flags.IntVar(&f.opts.Attempts, "attempts", 5, "attempts at a request whose failure may pass")
@@ -62,6 +62,9 @@ func (f *llmFlags) setExamples(value string) (err error) {
 func (f *llmFlags) client(cmd *cobra.Command) (*llm.Client, error) {
 	if f.opts.Model == "" || f.opts.BaseURL == "" {
 		return nil, fmt.Errorf("name the LLM with --model and --base-url; see %s --help", cmd.CommandPath())
+	}
+	if err := checkTyped(f.opts.System, f.extra); err != nil {
+		return nil, err
 	}
 	return llm.New(f.options(cmd))
 }

@@ -36,7 +36,7 @@ or failed. The exit status is 2 if any row failed.`,
 		RunE: f.run,
 	}
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVar(&f.out, "out", "", "the run `file`, to start or to resume")
+	cmd.Flags().Var(once(&f.out), "out", "the run `file`, to start or to resume")
 	cmd.Flags().StringVar(&f.name, "name", "", "the run's `name` in a comparison (default: the model's)")
 	cmd.Flags().IntVar(&f.sample, "sample", 0, "take only `N` articles, chosen by the seed")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the prompts as JSON Lines, and call nothing")
