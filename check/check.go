@@ -17,7 +17,7 @@ import (
 type Options struct {
 	// Language is that of the messages.
 	Language Language
-	// Ignore lists the kinds of finding to leave out.
+	// Ignore lists the kinds of finding to leave out. [Empty] cannot be among them.
 	Ignore []Kind
 	// Aliases are groups of names that stand for one another, such as
 	// {"Palazzo Marino", "Comune di Milano"}. They add to the built-in ones.
@@ -46,6 +46,9 @@ func New(opts Options) (*Checker, error) {
 	for _, kind := range opts.Ignore {
 		if !slices.Contains(Kinds(), kind) {
 			return nil, fmt.Errorf("unknown kind of finding %q: use one of %v", kind, Kinds())
+		}
+		if kind == Empty {
+			return nil, fmt.Errorf("the finding %s cannot be ignored, or a missing headline would pass", kind)
 		}
 	}
 	if opts.Thresholds != nil {

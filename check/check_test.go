@@ -67,6 +67,8 @@ func TestOptions(t *testing.T) {
 
 	_, err := check.New(check.Options{Language: "fr"})
 	assert.EqualError(t, err, `unknown language "fr": use en or it`)
+	_, err = check.New(check.Options{Ignore: []check.Kind{check.Empty}})
+	require.ErrorContains(t, err, "cannot be ignored")
 	_, err = check.New(check.Options{Ignore: []check.Kind{"numbers"}})
 	assert.ErrorContains(t, err, `unknown kind of finding "numbers"`)
 }

@@ -107,8 +107,6 @@ func (f Facts) offenders(ctx context.Context, items []gattina.Item) ([]scored, e
 	if !reflect.ValueOf(f.Options).IsZero() {
 		opts.Check = f.Options
 	}
-	// An empty headline fails even for a user who ignores its finding.
-	opts.Check.Ignore = slices.DeleteFunc(slices.Clone(opts.Check.Ignore), func(k check.Kind) bool { return k == check.Empty })
 	set, err := score(ctx, Shared(opts), items, gattina.Facts)
 	for i := range set {
 		set[i].Findings = slices.DeleteFunc(set[i].Findings, func(found check.Finding) bool {
