@@ -1,16 +1,12 @@
 package sbert
 
-import (
-	"gattina/internal/model"
-	"gattina/internal/pool"
-)
+import "gattina/internal/model"
 
 // Options says how to run a model. The zero value is the default. Its fields are:
 //
 //	Precision  Accurate or Fast
 //	Engine     one that replaces our own, such as cybertron.Backend()
 //	Threads    the most CPU work at once, over all callers; 0 means GOMAXPROCS
-//	Pool       in place of Threads, a budget that several models share
 //	Cache      how many embeddings to keep for texts that come again in later calls
 type Options = model.Options
 
@@ -37,9 +33,3 @@ type Engine = model.Engine
 //
 //	HiddenStates(ctx context.Context, ids []int32) ([][]float32, error)
 type Transformer = model.Transformer
-
-// A Pool is a budget of threads.
-type Pool = pool.Pool
-
-// NewPool returns a budget of threads for several models to share. 0 means GOMAXPROCS.
-func NewPool(threads int) *Pool { return pool.New(threads) }

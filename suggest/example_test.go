@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gattina"
+	"gattina/check"
 	"gattina/suggest"
 )
 
@@ -52,7 +53,7 @@ func ExampleRank() {
 		return
 	}
 	for _, s := range ranked {
-		fmt.Println(s.Headline, "- contradicted:", s.HasFact())
+		fmt.Println(s.Headline, "- contradicted:", s.Has(check.Fact))
 	}
 	// Output:
 	// Il museo riapre con 550 reperti - contradicted: false

@@ -22,9 +22,6 @@ type Suggestion struct {
 	Round int
 }
 
-// HasFact reports whether the headline states something that the article does not support.
-func (s Suggestion) HasFact() bool { return s.Has(check.Fact) }
-
 // Rank judges candidate headlines for one article, and returns them all, best first. They go by
 // quality, but those with a fact finding come after the rest, and any that could not be judged last.
 //

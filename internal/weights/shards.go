@@ -76,7 +76,7 @@ func (s *shard) index() (map[string]tensor, error) {
 		return nil, errors.New("this is a Git LFS pointer, not the weights; run `git lfs pull` in the folder")
 	}
 	read := indexPyTorch
-	if filepath.Ext(s.Name()) == filepath.Ext(Safetensors) {
+	if filepath.Ext(s.Name()) == filepath.Ext(safetensorsName) {
 		read = indexSafetensors
 	}
 	tensors, err := read(r)

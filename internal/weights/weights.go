@@ -19,12 +19,12 @@ import (
 
 // The names of a checkpoint that is one file.
 const (
-	Safetensors = "model.safetensors"
-	PyTorch     = "pytorch_model.bin"
+	safetensorsName = "model.safetensors"
+	pyTorchName     = "pytorch_model.bin"
 )
 
 // Files are the names that [Open] looks for, in the order that transformers does.
-var Files = []string{Safetensors, Safetensors + shardListSuffix, PyTorch, PyTorch + shardListSuffix}
+var Files = []string{safetensorsName, safetensorsName + shardListSuffix, pyTorchName, pyTorchName + shardListSuffix}
 
 // maxIndex bounds the list of tensors. That of BERT-large takes under 100 kB.
 const maxIndex = 8 << 20
@@ -46,7 +46,7 @@ func Open(folder string) (*File, error) {
 		return !errors.Is(err, os.ErrNotExist)
 	})
 	if i < 0 {
-		return nil, fmt.Errorf("%s: no weights: found neither %s nor %s, whole or in shards", folder, Safetensors, PyTorch)
+		return nil, fmt.Errorf("%s: no weights: found neither %s nor %s, whole or in shards", folder, safetensorsName, pyTorchName)
 	}
 	f := &File{path: filepath.Join(folder, Files[i]), tensors: map[string]tensor{}}
 	names := Files[i : i+1]

@@ -53,7 +53,7 @@ func TestRowsOfEachKind(t *testing.T) {
 		"F16":  safetensorsFile[uint16]("{"+entry("roberta.m", "F16", "3,2", 0, 12)+"}", 0x3c00, 0xc000, 0x3800, 0, 1, 0x5600),
 		"BF16": safetensorsFile[uint16]("{"+entry("m", "BF16", "3,2", 0, 12)+"}", 0x3f80, 0xc000, 0x3f00, 0, 0x3380, 0x42c0),
 	} {
-		f, err := open(t, Safetensors, content)
+		f, err := open(t, safetensorsName, content)
 		require.NoError(t, err, dtype)
 		rows, err := f.Rows("m", 3, 2)
 		require.NoError(t, err, dtype)
@@ -80,7 +80,7 @@ func TestRowsOfATransposedMatrix(t *testing.T) {
 }
 
 func TestRowsRefusesWhatTheConfigDoesNotDescribe(t *testing.T) {
-	f, err := open(t, Safetensors, safetensorsFile[int64]("{"+entry("ids", "I64", "2", 0, 16)+"}", 0, 1))
+	f, err := open(t, safetensorsName, safetensorsFile[int64]("{"+entry("ids", "I64", "2", 0, 16)+"}", 0, 1))
 	require.NoError(t, err)
 	_, err = f.Rows("other", 2)
 	assert.ErrorContains(t, err, `"other" is missing`)
@@ -95,7 +95,7 @@ func TestWeightsThatAreNotNumbers(t *testing.T) {
 		for _, bad := range []float64{math.NaN(), math.Inf(-1)} {
 			values := slices.Repeat([]float32{-math.MaxFloat32}, 11)
 			values[at] = float32(bad)
-			f, err := open(t, Safetensors, safetensorsFile("{"+entry("v", "F32", "11", 0, 44)+"}", values...))
+			f, err := open(t, safetensorsName, safetensorsFile("{"+entry("v", "F32", "11", 0, 44)+"}", values...))
 			require.NoError(t, err)
 			_, err = f.Read("v", 11)
 			assert.ErrorContains(t, err, "NaN or infinite")
@@ -106,7 +106,7 @@ func TestWeightsThatAreNotNumbers(t *testing.T) {
 }
 
 func TestFileCutWhileOpen(t *testing.T) {
-	f, err := open(t, Safetensors, checkpoint(t, "f16", Safetensors))
+	f, err := open(t, safetensorsName, checkpoint(t, "f16", safetensorsName))
 	require.NoError(t, err)
 	require.NoError(t, os.Truncate(f.Path(), 100))
 	_, err = f.Read("embeddings.LayerNorm.bias", 32)
@@ -115,7 +115,7 @@ func TestFileCutWhileOpen(t *testing.T) {
 }
 
 func TestCutOffFiles(t *testing.T) {
-	for model, name := range map[string]string{"f16": Safetensors, "bin": PyTorch, "bin-legacy": PyTorch} {
+	for model, name := range map[string]string{"f16": safetensorsName, "bin": pyTorchName, "bin-legacy": pyTorchName} {
 		whole := checkpoint(t, model, name)
 		for _, size := range []int{20, 1000, len(whole) / 2, len(whole) - 1} {
 			_, err := open(t, name, whole[:size])
@@ -132,21 +132,21 @@ func TestLyingFiles(t *testing.T) {
 		content []byte
 		want    string
 	}{
-		{Safetensors, nil, "cut off"},
-		{Safetensors, []byte("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
-		{Safetensors, []byte("<!DOCTYPE html>"), "not a safetensors file"},
-		{Safetensors, one("oops"), "header is damaged"},
-		{Safetensors, one(entry("v", "F32", "1000000,1000000", 0, 4)), "cannot fill"},
-		{Safetensors, one(entry("v", "F32", "4294967296,4294967296", 0, 0)), "cannot fill"},
-		{Safetensors, one(entry("v", "F32", "250000000", 0, 1e9)), "cut off"},
-		{Safetensors, one(entry("a", "F32", "1", 0, 4) + "," + entry("b", "F32", "1", 0, 4)), "overlap"},
-		{Safetensors, one(entry("a.beta", "F32", "1", 0, 4) + "," + entry("a.bias", "F32", "0", 4, 4)), "two tensors"},
-		{PyTorch, []byte("<!DOCTYPE html>"), "not a PyTorch checkpoint"},
-		{PyTorch, []byte(legacyMagic + "\x80\x02cbuiltins\nprint\n)R."), `asks to run "builtins.print"`},
-		{PyTorch, []byte(legacyMagic + "\x80\x02X\xff\xff\xff\x7f"), "length is impossible"},
-		{PyTorch, []byte(legacyMagic + "\x80\x04\x95\x00\x00\x00\x00\x00\x01\x00\x00"), "pickle protocol"},
-		{PyTorch, []byte(legacyMagic + "\x80\x02K\x01Q."), "damaged"},
-		{PyTorch, bytes.Replace(checkpoint(t, "bin-legacy", PyTorch), shape, []byte("M\xff\xffK "), 1), "does not fit"},
+		{safetensorsName, nil, "cut off"},
+		{safetensorsName, []byte("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
+		{safetensorsName, []byte("<!DOCTYPE html>"), "not a safetensors file"},
+		{safetensorsName, one("oops"), "header is damaged"},
+		{safetensorsName, one(entry("v", "F32", "1000000,1000000", 0, 4)), "cannot fill"},
+		{safetensorsName, one(entry("v", "F32", "4294967296,4294967296", 0, 0)), "cannot fill"},
+		{safetensorsName, one(entry("v", "F32", "250000000", 0, 1e9)), "cut off"},
+		{safetensorsName, one(entry("a", "F32", "1", 0, 4) + "," + entry("b", "F32", "1", 0, 4)), "overlap"},
+		{safetensorsName, one(entry("a.beta", "F32", "1", 0, 4) + "," + entry("a.bias", "F32", "0", 4, 4)), "two tensors"},
+		{pyTorchName, []byte("<!DOCTYPE html>"), "not a PyTorch checkpoint"},
+		{pyTorchName, []byte(legacyMagic + "\x80\x02cbuiltins\nprint\n)R."), `asks to run "builtins.print"`},
+		{pyTorchName, []byte(legacyMagic + "\x80\x02X\xff\xff\xff\x7f"), "length is impossible"},
+		{pyTorchName, []byte(legacyMagic + "\x80\x04\x95\x00\x00\x00\x00\x00\x01\x00\x00"), "pickle protocol"},
+		{pyTorchName, []byte(legacyMagic + "\x80\x02K\x01Q."), "damaged"},
+		{pyTorchName, bytes.Replace(checkpoint(t, "bin-legacy", pyTorchName), shape, []byte("M\xff\xffK "), 1), "does not fit"},
 		{"model.onnx", nil, "no weights"},
 	} {
 		var before, after runtime.MemStats
@@ -177,7 +177,7 @@ func FuzzSafetensors(f *testing.F) {
 }
 
 func FuzzPyTorch(f *testing.F) {
-	f.Add(checkpoint(f, "bin", PyTorch))
-	f.Add(checkpoint(f, "bin-legacy", PyTorch))
+	f.Add(checkpoint(f, "bin", pyTorchName))
+	f.Add(checkpoint(f, "bin-legacy", pyTorchName))
 	fuzzIndex(f, indexPyTorch)
 }
