@@ -55,7 +55,7 @@ func Check(ctx context.Context, scorer gattina.Scorer, rows iter.Seq2[dataset.Ro
 			case s.Row.Failed():
 			case opts.StyleOnly:
 				s.checkStyle(ctx, style)
-			case !text.HasStory(text.WithoutHeading(text.Article(s.Row.Text), s.Row.Headline(), s.Row.Title)):
+			case !text.HasStory(text.Story(s.Row.Text, text.Article(s.Row.Text), s.Row.Headline(), s.Row.Title)):
 				s.unchecked, s.Result.Notes = true, []gattina.Note{noArticle}
 				s.checkStyle(ctx, style)
 			default:

@@ -96,7 +96,7 @@ func (c *Checker) Run(ctx context.Context, in Input) (Report, error) {
 	if field == Headline || field == SEOTitle { // a standfirst or a push text may well quote the story's first line
 		titles = append(titles, r.Headline)
 	}
-	r.Story = text.WithoutHeading(r.Article, titles...)
+	r.Story = text.Story(in.Article, r.Article, titles...)
 	r.StyleOnly = !text.HasStory(r.Story)
 
 	pass := &Pass{Report: &r, thresholds: c.thresholds.of(field), head: newPassage(r.Headline)}

@@ -80,7 +80,7 @@ func startFacts(m *model.Model, seed uint64) (*tune.Weights, error) {
 
 func (c Claim) lesson() pair.Lesson {
 	headline := text.Headline(c.Headline)
-	article := text.WithoutHeading(text.Article(c.Article), headline, "")
+	article := text.Story(c.Article, text.Article(c.Article), headline, "")
 	l := pair.Lesson{Claim: pair.Claim{Headline: headline, Article: pair.Split(article)}, Noise: labelNoise}
 	if !c.Faithful {
 		l.Errors = []pair.Span{placeOf(text.Headline(c.Span), headline)}

@@ -20,15 +20,15 @@ const maxBox = 1200
 var (
 	// boxLabel matches the words that introduce links to other stories.
 	boxLabel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\P{L}*(?:(?:leggi|vedi|guarda|ascolta) (?:anche|pure|di più|inoltre)|da leggere anche|` +
+		return regexp.MustCompile(`^\PL*(?:(?:LEGGI|VEDI) ANCHE\b\s*:?|(?i:(?:leggi|vedi|guarda|ascolta)[\s\pZ](?:anche|pure|di più|inoltre)|da leggere anche|` +
 			`(?:ti )?potrebber?o? (?:anche )?interessar(?:ti|e)(?: anche)?|(?:articoli|notizie|contenuti) (?:correlat|consigliat)[ie]|` +
-			`(?:i|le) più lett[ie]|sullo stesso (?:tema|argomento)|per approfondire)\s*(?:[:>»→|–—….-]|$)`)
+			`(?:i|le) più lett[ie]|sullo stesso (?:tema|argomento)|per approfondire|approfondimenti)[\s\pZ]*(?:[:>»→|–—….-]|$))`)
 	})
 	// boxName matches the class or id of an element that is no part of the story's text.
 	boxName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:^|[\s_-])(?:related|correlat[ie]|leggi[_-]?anche|read[_-]?(?:more|also)|piu[_-]?lett[ie]|` +
-			`menu|breadcrumbs?|cookies?|consent|newsletter|condividi|commenti|pubblicita|didascalia|` +
-			`occhiello|kicker|sommario|catenaccio|sottotitolo|subtitle|standfirst)(?:$|[\s_-])`)
+			`menu|breadcrumbs?|cookies?|consent|newsletter|condividi|commenti|pubblicita|didascalia|wp-caption|` +
+			`occhiello|kicker|sommario|catenaccio|sottotitolo|subtitle|standfirst|excerpt)(?:$|[\s_-])`)
 	})
 )
 
@@ -53,6 +53,26 @@ func removeOtherArticles(heading *html.Node) {
 	}
 }
 
+// furnitureLines counts the prepared lines of the furniture in a piece of HTML, such as a post's body.
+func furnitureLines(fragment string) map[string]int {
+	if fragment = unwrapCDATA(fragment); !hasMarkup(fragment) || IsPage(fragment) {
+		return nil
+	}
+	doc, err := parse(fragment)
+	if err != nil { // one that is over the limits keeps all its text
+		return nil
+	}
+	lines := map[string]int{}
+	for _, n := range furniture(doc) {
+		var source strings.Builder
+		_ = html.Render(&source, n) // what was parsed can be rendered
+		for line := range strings.SplitSeq(clean(stripMarkup(source.String())), "\n") {
+			lines[line]++
+		}
+	}
+	return lines
+}
+
 // A content sums up the text in a node.
 type content struct {
 	size, linked int  // bytes, and those of them in links
@@ -61,8 +81,14 @@ type content struct {
 	story        bool // it holds the page's headline or its main element
 }
 
-// removeFurniture removes from under n what is not the story, and sums up what is left.
-func removeFurniture(n *html.Node) (sum content) {
+// furniture returns the outermost nodes that are no part of the story.
+func furniture(doc *html.Node) (found []*html.Node) {
+	findFurniture(doc, &found)
+	return found
+}
+
+// findFurniture adds to found what is not the story under n, and sums up the text of n.
+func findFurniture(n *html.Node, found *[]*html.Node) (sum content) {
 	if n.Type == html.TextNode {
 		s := strings.TrimSpace(n.Data)
 		label := boxLabel().FindString(s[:min(len(s), maxBox)])
@@ -76,8 +102,9 @@ func removeFurniture(n *html.Node) (sum content) {
 	}
 	sum.story = n.DataAtom == atom.H1 || n.DataAtom == atom.Main || n.DataAtom == atom.Body || attribute(n, "itemprop") == "articleBody"
 	first, afterLabel := true, false
-	for _, child := range slices.Collect(n.ChildNodes()) {
-		c := removeFurniture(child)
+	for child := range n.ChildNodes() {
+		earlier := len(*found)
+		c := findFurniture(child, found)
 		sum.story = sum.story || c.story
 		// A label that stands alone introduces the links that follow it, or the rest of its element.
 		listed := afterLabel && c.size < maxBox && (c.linked > 0 && 2*c.linked >= c.size || child.DataAtom == atom.Ul)
@@ -88,7 +115,7 @@ func removeFurniture(n *html.Node) (sum content) {
 			sum.onlyLabel, first, afterLabel = first && c.onlyLabel, false, c.onlyLabel
 		}
 		if listed || c.onlyLabel || isFurniture(child, c) {
-			n.RemoveChild(child)
+			*found = append((*found)[:earlier], child)
 			c.linked = c.size // so that its parent, if nothing else is in it, goes too
 		}
 		sum.size, sum.linked = sum.size+c.size, sum.linked+c.linked

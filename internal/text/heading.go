@@ -5,9 +5,23 @@ import (
 	"strings"
 )
 
-// WithoutHeading blanks the lines of a prepared article that merely repeat one
-// of headlines, since a headline is no evidence for itself. Each byte of such
-// a line becomes a space, so byte offsets into the article still hold.
+// Story blanks in article, which [Article] made from raw, all that can support no headline:
+// what [WithoutHeading] does, and the boxes and captions that only raw's markup shows.
+func Story(raw, article string, headlines ...string) string {
+	if lines := furnitureLines(raw); len(lines) > 0 {
+		article = blank(article, func(line string, _ int) int {
+			if lines[line]--; lines[line] >= 0 {
+				return 0
+			}
+			return len(line)
+		})
+	}
+	return WithoutHeading(article, headlines...)
+}
+
+// WithoutHeading blanks the lines of a prepared article that merely repeat one of headlines,
+// since a headline is no evidence for itself, and the headlines of other stories after a label
+// such as "Leggi anche". Each of their bytes becomes a space, so byte offsets into the article still hold.
 //
 // A line that ends in a full stop is a sentence of the story, and stays, unless
 // it is the first of several.
@@ -19,19 +33,29 @@ func WithoutHeading(article string, headlines ...string) string {
 			wanted, longest = append(wanted, words), max(longest, len(headline))
 		}
 	}
-	var blanked []byte
-	at := 0
-	for line := range strings.Lines(article) {
-		line, start := strings.TrimSuffix(line, "\n"), at
-		at += len(line) + 1
-		sentence := strings.HasSuffix(strings.TrimSpace(line), ".") && (start > 0 || at > len(article))
+	return blank(withoutTeasers(article), func(line string, start int) int {
+		sentence := isSentence(line) && (start > 0 || len(line) == len(article))
 		if sentence || len(line) > 2*longest+maxSiteName || !repeats(line, wanted) {
-			continue
+			return len(line)
 		}
-		if blanked == nil {
-			blanked = []byte(article)
+		return 0
+	})
+}
+
+func isSentence(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), ".") }
+
+// blank turns into spaces the bytes of each line past the number that keep gives for it.
+func blank(article string, keep func(line string, start int) int) string {
+	var blanked []byte
+	start := 0
+	for line := range strings.SplitSeq(article, "\n") {
+		if kept := keep(line, start); kept < len(line) {
+			if blanked == nil {
+				blanked = []byte(article)
+			}
+			copy(blanked[start+kept:], strings.Repeat(" ", len(line)-kept))
 		}
-		copy(blanked[start:], strings.Repeat(" ", len(line)))
+		start += len(line) + 1
 	}
 	if blanked == nil {
 		return article

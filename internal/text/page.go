@@ -35,21 +35,17 @@ func IsPage(s string) bool {
 
 // ParsePage finds the story in a web page.
 func ParsePage(source string) (Page, error) {
-	if err := checkElements(source); err != nil {
-		return Page{}, err
-	}
-	doc, err := html.Parse(strings.NewReader(source))
+	doc, err := parse(source)
 	if err != nil {
-		return Page{}, fmt.Errorf("the page is nested deeper than the limit: %w", err)
-	}
-	if sumOfDepths(doc, 0) > maxSumOfDepths {
-		return Page{}, errors.New("the page is over the limit for its size and depth: its elements have more than 2 million ancestors in all")
+		return Page{}, err
 	}
 	page, heading, title := describe(doc)
 	if heading != nil {
 		removeOtherArticles(heading)
 	}
-	removeFurniture(doc)
+	for _, n := range furniture(doc) {
+		n.Parent.RemoveChild(n)
+	}
 	parser := readability.NewParser()
 	parser.CharThresholds = shortestStory
 	article, err := parser.ParseAndMutate(doc, nil)
@@ -67,6 +63,21 @@ func ParsePage(source string) (Page, error) {
 	}
 	page.Story = tidyLines(WithoutHeading(decodeEntities(stripMarkup(story.String())), page.Headline, title))
 	return page, nil
+}
+
+// parse returns the tree of HTML that is within the limits.
+func parse(source string) (*html.Node, error) {
+	if err := checkElements(source); err != nil {
+		return nil, err
+	}
+	doc, err := html.Parse(strings.NewReader(source))
+	if err != nil {
+		return nil, fmt.Errorf("the page is nested deeper than the limit: %w", err)
+	}
+	if sumOfDepths(doc, 0) > maxSumOfDepths {
+		return nil, errors.New("the page is over the limit for its size and depth: its elements have more than 2 million ancestors in all")
+	}
+	return doc, nil
 }
 
 // shortestStory is the number of characters under which readability looks again, less strictly.
