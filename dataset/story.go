@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"gattina/internal/text"
@@ -17,7 +18,7 @@ type story struct {
 
 func (s story) record(line int) Record {
 	article, partial := s.content, false
-	if strings.TrimSpace(article) == "" && text.HasWords(text.Article(s.summary)) {
+	if strings.TrimSpace(article) == "" && text.HasWords(text.Article(s.summary)) && !sameWords(text.Article(s.summary), s.title) {
 		article, partial = s.summary, true
 	}
 	if s.source == "" {
@@ -34,6 +35,8 @@ func (s story) record(line int) Record {
 	}
 	return Record{Line: line, Fields: fields, story: true}
 }
+
+func sameWords(a, b string) bool { return slices.Equal(text.Words(a), text.Words(b)) }
 
 func hostOf(address string) string {
 	parsed, err := url.Parse(address)

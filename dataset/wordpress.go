@@ -49,22 +49,6 @@ func (p post) record(s story, line int) Record {
 	return s.record(line)
 }
 
-// shortcode matches WordPress's own shortcodes and those of page builders. Other square brackets are prose.
-var shortcode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\[embed\b.*?\[/embed\]|\[/[a-z][\w-]*\]|\[(?:caption|gallery|audio|video|playlist|(?:vc|et_pb)_\w+)(?: https?:[^\[\]]*)?\]|\[[a-z][\w-]* +[\w-]+=[^\[\]]*\]`)
-})
-
-// render does to a post's source what WordPress does to show it: shortcodes go, and a blank line ends a paragraph.
-func render(content string) string {
-	if strings.Contains(content, "[") {
-		content = shortcode().ReplaceAllString(content, "")
-	}
-	if strings.Contains(content, "</") && !strings.Contains(content, "</p>") {
-		content = strings.ReplaceAll(content, "\n", "<br>\n")
-	}
-	return content
-}
-
 // addExcerpt makes an excerpt the standfirst, or the summary of a post that has no content.
 // One that WordPress cut from the story's opening is neither.
 func (s *story) addExcerpt(excerpt string) {
@@ -84,9 +68,7 @@ func (s *story) addExcerpt(excerpt string) {
 func (s *story) addCustomField(key, value string) {
 	switch key {
 	case "_yoast_wpseo_title", "rank_math_title", "_aioseo_title", "_seopress_titles_title":
-		if key = string(SEOTitle); seoVariable().MatchString(value) { // the rest of a pattern is typed by hand
-			value = strings.Trim(seoVariable().ReplaceAllString(value, ""), " |-–—:")
-		}
+		key, value = string(SEOTitle), s.ownSEOTitle(value)
 	case "wps_subtitle", "_subtitle":
 		key = "subtitle"
 	}
@@ -95,8 +77,30 @@ func (s *story) addCustomField(key, value string) {
 	}
 }
 
-// seoVariable matches the variables in the titles of Yoast (%%sep%%), Rank Math (%sep%) and All in One SEO (#site_title).
-var seoVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%%?[a-z_]+%%?|#[a-z]+_[a-z_]+`) })
+var (
+	// seoVariable matches the variables in the titles of Yoast (%%sep%%), Rank Math (%sep%) and All in One SEO (#site_title).
+	seoVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%%?[a-z_]+%%?|#[a-z]+_[a-z_]+`) })
+	// titleVariables are those that stand for the post's title.
+	titleVariables = []string{"%%title%%", "%title%", "#post_title", "%%post_title%%"}
+)
+
+// ownSEOTitle fills in a plugin's pattern. It returns "" for one that adds only the site's name to the title.
+func (s *story) ownSEOTitle(pattern string) string {
+	title := shown(s.title)
+	filled := seoVariable().ReplaceAllStringFunc(pattern, func(variable string) string {
+		if slices.Contains(titleVariables, variable) {
+			return title
+		}
+		return ""
+	})
+	if filled != pattern {
+		filled = strings.Trim(filled, " |-–—:")
+	}
+	if filled = shown(filled); sameWords(filled, title) || sameWords(text.WithoutSiteName(filled), title) {
+		return ""
+	}
+	return filled
+}
 
 // fromREST returns the record as a story if it is a post from WordPress's REST API, with its other fields carried.
 // A user who names a part of the title or the content gets the record as it is.
@@ -129,6 +133,12 @@ func fromREST(record Record, chosen map[Role]string) Record {
 		for key, value := range get(group, "@this").ForEach {
 			s.addCustomField(key.Str, value.Str)
 		}
+	}
+	if yoast := get("yoast_head_json", "title").Str; !slices.Contains(s.extras.names(), string(SEOTitle)) {
+		if site := get("yoast_head_json", "og_site_name").Str; site != "" && strings.HasSuffix(yoast, site) {
+			yoast = text.WithoutSiteName(yoast)
+		}
+		s.addCustomField("_yoast_wpseo_title", yoast)
 	}
 	record = s.record(record.Line)
 	record.Fields = append(record.Fields, fields.Without(append(record.Fields.names(), "content", "excerpt", "link")...)...)

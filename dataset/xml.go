@@ -123,7 +123,13 @@ func (x *xmlReader) text() (string, error) {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			out.WriteString("<" + token.Name.Local + ">")
+			out.WriteString("<" + token.Name.Local)
+			for _, name := range []string{"class", "id", "href"} { // these tell a box of links from the story
+				if value := xmlAttribute(token, name); value != "" {
+					fmt.Fprintf(&out, ` %s="%s"`, name, html.EscapeString(value))
+				}
+			}
+			out.WriteByte('>')
 		case xml.EndElement:
 			if token.Name.Local != "br" {
 				out.WriteString("</" + token.Name.Local + ">")

@@ -88,14 +88,14 @@ func repeats(line string, headlines [][]string) bool {
 	if len(words) > 1 && (words[0] == "titolo" || words[0] == "title") && strings.Contains(line, ":") {
 		line = line[strings.Index(line, ":")+1:]
 	}
-	forms := [][]string{words, Words(line), Words(withoutSiteName(line))}
+	forms := [][]string{words, Words(line), Words(WithoutSiteName(line))}
 	return slices.ContainsFunc(headlines, func(headline []string) bool {
 		return slices.ContainsFunc(forms, func(form []string) bool { return slices.Equal(form, headline) })
 	})
 }
 
-// withoutSiteName cuts the last part from a page's title, as in "Riapre il museo | L'Eco".
-func withoutSiteName(title string) string {
+// WithoutSiteName cuts the last part from a page's title, as in "Riapre il museo | L'Eco".
+func WithoutSiteName(title string) string {
 	cut := -1
 	for _, separator := range []string{" | ", " - ", " – ", " — ", " · ", " » "} {
 		cut = max(cut, strings.LastIndex(title, separator))

@@ -52,7 +52,7 @@ func ParsePage(source string) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	page.Headline = cmp.Or(page.Headline, withoutSiteName(title), article.Title())
+	page.Headline = cmp.Or(page.Headline, WithoutSiteName(title), article.Title())
 	page.Author = cmp.Or(article.Byline(), page.Author)
 	page.Site = cmp.Or(page.Site, article.SiteName())
 	var story strings.Builder
@@ -162,7 +162,7 @@ func describe(doc *html.Node) (page Page, main *html.Node, title string) {
 	}
 	page.URL, page.Site = cmp.Or(page.URL, meta["og:url"]), meta["og:site_name"]
 	// Themes put the site's name in an h1 too. The story's is like the title, or in its article, or the longest.
-	site := cmp.Or(page.Site, strings.TrimLeft(title[len(withoutSiteName(title)):], " |-–—·»"))
+	site := cmp.Or(page.Site, strings.TrimLeft(title[len(WithoutSiteName(title)):], " |-–—·»"))
 	title = cmp.Or(meta["og:title"], title)
 	best := 0
 	for _, n := range headings {
@@ -171,7 +171,7 @@ func describe(doc *html.Node) (page Page, main *html.Node, title string) {
 			continue
 		}
 		rank := len(heading)
-		if heading == title || heading == withoutSiteName(title) {
+		if heading == title || heading == WithoutSiteName(title) {
 			rank = math.MaxInt
 		} else if isInside(n, atom.Article) {
 			rank = math.MaxInt - 1
