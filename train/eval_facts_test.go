@@ -112,8 +112,8 @@ func TestBuiltinFactsKeepsItsAccuracy(t *testing.T) {
 	defer judge.Close()
 	r, err := train.EvalFacts(t.Context(), judge, claims, train.Options{})
 	require.NoError(t, err)
-	assert.Greater(t, r.AUC, 0.80)
-	assert.Less(t, r.CalibrationError, 0.06)
-	assert.Greater(t, r.Caught.Mean, 0.40)
-	assert.Less(t, r.Alarms.Mean, 0.06)
+	assert.Greater(t, r.AUC, 0.82)
+	assert.Less(t, r.CalibrationError, 0.07)
+	assert.Greater(t, r.Caught.Mean, 0.34)
+	assert.Less(t, r.Alarms.Mean, 0.05)
 }

@@ -23,7 +23,10 @@ type baitSet struct {
 	folds  [5][]string
 }
 
-const publishedSet = "titles of it_articles"
+const (
+	publishedSet = "titles of it_articles"
+	gaugeSet     = "published titles that no fit sees"
+)
 
 func (d *data) baitSets() []*baitSet {
 	var sets []*baitSet
@@ -65,7 +68,10 @@ func (d *data) baitSets() []*baitSet {
 	add("clickbait of ClickBaIT", true, 0.33, public["clickbait"])
 	add("clickbait that we wrote", true, 0.15, written("bait.txt"))
 	add(publishedSet, false, 0.35, d.rows("it_articles"))
-	add("other published titles", false, 0.12, d.rows("it_articles2", "it_headlines", "it_headlines2"))
+	others := d.rows("it_articles2", "it_headlines", "it_headlines2")
+	isGauge := func(r row) bool { return lexical.Feature(5, lexical.Hash(r.key))%8 == 0 }
+	add("other published titles", false, 0.12, where(others, func(r row) bool { return !isGauge(r) }))
+	add(gaugeSet, false, 0, where(others, isGauge))
 	add("other titles of ClickBaIT", false, 0.01, public["not_clickbait"])
 	add("plain science headlines", false, 0.04, science)
 	add("plain headlines that we wrote", false, 0.02, written("plain.txt"))
@@ -106,7 +112,14 @@ func (p *profile) writeClickbait(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	table.Bias -= float32(threshold)
+	// The logits shift from one fit to the next, so the threshold carries over as the share of the gauge that it flags.
+	var gauge []float64
+	for _, title := range slices.Concat(sets[slices.IndexFunc(sets, func(s *baitSet) bool { return s.name == gaugeSet })].folds[1:]...) {
+		gauge = append(gauge, table.Logit(clickbait.Features(title)))
+	}
+	slices.Sort(gauge)
+	passing, _ := slices.BinarySearch(slices.Sorted(slices.Values(logits[gaugeSet])), threshold)
+	table.Bias -= float32(gauge[passing])
 	file, err := clickbait.Encode(table)
 	if err != nil {
 		return err
@@ -123,7 +136,7 @@ func fitClickbait(ctx context.Context, sets []*baitSet, without int) (lexical.Ta
 		folds[0], folds[without] = nil, nil
 		titles := slices.Concat(folds[:]...)
 		stride := 1 + len(titles)/mostTitles
-		for i := 0; i < len(titles); i += stride {
+		for i := 0; i < len(titles) && set.weight > 0; i += stride {
 			weight := set.weight * float64(stride) / float64(len(titles))
 			examples = append(examples, logistic.Example{Features: clickbait.Features(titles[i]), Positive: set.isBait, Weight: weight})
 		}

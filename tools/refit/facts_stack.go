@@ -111,7 +111,7 @@ var (
 	anyFlag = alarm{
 		byRules:   func(o facts.Opinion) bool { return has(o, check.Fact) || has(o, check.Doubt) },
 		byReaders: func(facts.Opinion) bool { return true },
-		faithful:  0.04, titles: 0.085,
+		faithful:  0.04, titles: 0.07,
 	}
 	factFlag = alarm{
 		byRules:   func(o facts.Opinion) bool { return has(o, check.Fact) },

@@ -17,6 +17,7 @@ import (
 	"gattina/internal/italian"
 	"gattina/internal/lexical"
 	"gattina/internal/stats"
+	"gattina/internal/text"
 	"gattina/train"
 )
 
@@ -104,13 +105,19 @@ func (t factsTrial) freeErrors(ctx context.Context) error {
 func (t factsTrial) publishedTitles(ctx context.Context) error {
 	var tally tally
 	for _, file := range []string{"it_articles", "it_articles2"} {
-		results, err := t.judge(ctx, sampled(t.titles(file)))
+		claims := sampled(t.titles(file))
+		results, err := t.judge(ctx, claims)
 		if err != nil {
 			return err
 		}
-		for _, r := range results {
-			tally.count(file+": flagged", isFlagged(r))
-			tally.count(file+": with a fact", r.Has(check.Fact))
+		for i, r := range results {
+			// Many short texts are the teaser before a paywall, and lack what their title says.
+			length := ", whole articles"
+			if len(text.Words(claims[i].article)) < check.WholeArticle {
+				length = ", shorter texts"
+			}
+			tally.count(file+length+": flagged", isFlagged(r))
+			tally.count(file+length+": with a fact", r.Has(check.Fact))
 		}
 	}
 	tally.print()
