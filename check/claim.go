@@ -21,6 +21,7 @@ type match struct {
 	agrees    bool    // it has the claim's value and sign
 	counts    bool    // it counts the claim's noun
 	contested bool    // as a rival: another figure has nearly as good a title
+	inPhrase  bool    // its phrase has a word of the claim's
 	words     float64 // what their subjects share
 	affinity  float64 // how surely the two are about the same thing
 }
@@ -61,6 +62,7 @@ func newClaim(p *pair, f *figure) claim {
 			continue
 		}
 		m.words = own.shared(p.body.subjectOf(m.figure, p.bodyStems, other))
+		m.inPhrase = own.meets(other)
 		m.affinity = m.words + nearbyWords*p.likeness(f.First, m.First) + p.standing(f.First, m.First)
 		if m.counts = c.isCountedBy(m.figure); m.counts {
 			m.affinity += sameNoun

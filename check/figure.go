@@ -82,7 +82,7 @@ func (p *passage) neighbour(f *figure, i, step int) *figure {
 	crossed := false
 	for j := i + step; 0 <= j && j < len(p.tokens) && (j-i)*step <= 2*longestPhrase; j += step {
 		crossed = crossed || p.startsSentence(max(j, j-step))
-		if other := p.figureAt[j]; other != nil && other.dimension == f.dimension && !p.isArticle(other) {
+		if other := p.figureAt[j]; other != nil && isComparable(other, f) && !p.isArticle(other) {
 			if crossed && !p.isFurther(max(f.First, other.First)) {
 				return nil
 			}

@@ -157,6 +157,7 @@ func (c claim) isListicle() bool {
 	return c.Form == italian.Cardinal && slices.Contains([]string{
 		"cose", "motivi", "ragioni", "consigli", "domande", "risposte", "modi", "curiosita", "errori", "regole",
 		"idee", "mosse", "passi", "segreti", "trucchi", "suggerimenti", "lezioni", "miti", "dritte", "grafici",
+		"novita", "ricette", "mete", "itinerari", "esercizi", "segnali", "dubbi",
 	}, noun) || c.Noun == "punti" && c.head.at(c.First-1).Key == "in"
 }
 

@@ -111,7 +111,8 @@ func (c claim) isMisplaced(support, rival *match) bool {
 		return true
 	}
 	if c.areParallel(support, rival) {
-		if onlyRivalCounts && !support.noun.isNone() || rival.counts == support.counts && rival.words-support.words >= parallelLead {
+		closer := rival.words-support.words >= parallelLead || rival.inPhrase && !support.inPhrase
+		if onlyRivalCounts && !support.noun.isNone() || rival.counts == support.counts && closer {
 			return true
 		}
 	}
@@ -127,5 +128,6 @@ func (c claim) areParallel(a, b *match) bool {
 		a, b = b, a
 	}
 	apart := c.body.endsPhrase(b.from) || c.body.tokens[b.from].IsAny("e", "ed")
-	return b.previous == a.figure && apart && c.body.at(b.First-1).Key != "cui" && b.to > b.Last
+	hasWords := b.to > b.Last || b.inPhrase // "e debiti per 25 milioni" has its words before it
+	return b.previous == a.figure && apart && c.body.at(b.First-1).Key != "cui" && hasWords
 }

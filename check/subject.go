@@ -68,3 +68,13 @@ func (s subject) shared(other subject) (total float64) {
 	}
 	return total
 }
+
+// meets reports whether some word is in the phrases of both figures.
+func (s subject) meets(other subject) bool {
+	for stem, weight := range s {
+		if weight == inPhrase && other[stem] == inPhrase {
+			return true
+		}
+	}
+	return false
+}
