@@ -108,7 +108,7 @@ func (c claim) ordersFrom(m *match) float64 {
 }
 
 // remoteOrders is how many powers of ten, about a factor of three, put a rival too far off to be
-// a slip for the claim, unless all their words agree. At twice as many, words do not help.
+// a slip for the claim, unless all their words agree. At twice as many, it must also be the only one.
 const remoteOrders = 0.5
 
 // isSure reports whether a rival is about the same thing beyond doubt, so that it contradicts the claim.
@@ -121,7 +121,7 @@ func (c claim) isSure(rival *match) bool {
 	case c.isSole(rival) && (orders < 2*remoteOrders || !c.fate.isNone() || rival.counts && absent <= 1):
 		return true
 	case orders >= 2*remoteOrders:
-		return false
+		return c.isSole(rival) && rival.inPhrase && absent+elsewhere == 0
 	case orders > remoteOrders: // 204 transplants in a year are no correction for 60 in a month
 		return elsewhere == 0 && beside >= absent && (rival.counts || beside > 0)
 	case rival.counts:
