@@ -1,10 +1,13 @@
 package parquet
 
 import (
+	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/parquet-go/parquet-go/variant"
 
 	"gattina/dataset"
 )
@@ -15,6 +18,8 @@ type part struct {
 	columns [][]parquet.Value
 	// defined counts the optional and repeated nodes above it, and repeated the repeated ones.
 	defined, repeated int
+	types             []*format.LogicalType // of the file's leaf columns
+	names             *variant.Metadata     // set inside a variant
 }
 
 // value returns the value of a node that may be optional or repeated.
@@ -40,7 +45,8 @@ func (p part) value(node parquet.Node) any {
 
 // nextItem cuts the first item from a repeated part.
 func (p *part) nextItem() part {
-	item := part{make([][]parquet.Value, len(p.columns)), p.defined, p.repeated}
+	item := *p
+	item.columns = make([][]parquet.Value, len(p.columns))
 	for i, values := range p.columns {
 		n := 1
 		for n < len(values) && values[n].RepetitionLevel() > p.repeated {
@@ -55,7 +61,11 @@ func (p *part) nextItem() part {
 func (p part) present(node parquet.Node) any {
 	logical := node.Type().LogicalType()
 	if node.Leaf() {
-		return leaf(p.columns[0][0], logical)
+		value := p.columns[0][0]
+		return leaf(value, cmp.Or(logical, p.types[value.Column()]))
+	}
+	if isVariant(logical) || p.names != nil && isPair(node) {
+		return p.pair(node)
 	}
 	fields := p.fields(node)
 	if logical == nil || len(fields) != 1 {
@@ -84,13 +94,24 @@ func (p part) present(node parquet.Node) any {
 }
 
 func (p part) fields(group parquet.Node) (fields dataset.Fields) {
-	rest := p.columns
-	for _, field := range group.Fields() {
-		n := leaves(field)
-		p.columns, rest = rest[:n], rest[n:]
+	for field, columns := range p.split(group) {
+		p.columns = columns
 		fields = append(fields, dataset.Field{Name: field.Name(), Value: p.value(field)})
 	}
 	return fields
+}
+
+// split yields each field of a group with its columns.
+func (p part) split(group parquet.Node) iter.Seq2[parquet.Field, [][]parquet.Value] {
+	return func(yield func(parquet.Field, [][]parquet.Value) bool) {
+		for _, field := range group.Fields() {
+			n := leaves(field)
+			if !yield(field, p.columns[:n]) {
+				return
+			}
+			p.columns = p.columns[n:]
+		}
+	}
 }
 
 func leaves(node parquet.Node) (n int) {

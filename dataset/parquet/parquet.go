@@ -1,6 +1,6 @@
 // Package parquet lets package dataset read Parquet files, as Hugging Face data sets ship.
 //
-// Lists and structs become JSON, which a column path can look into. Dates, times
+// Lists, structs and variants become JSON, which a column path can look into. Dates, times
 // and UUIDs become their usual text, binary data base64, and NaN null.
 package parquet
 
@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"gattina/dataset"
 )
@@ -29,8 +30,9 @@ func read(r io.ReaderAt, size int64) iter.Seq2[dataset.Record, error] {
 			return
 		}
 		defer reader.Close()
+		types := leafTypes(reader.File().Metadata())
 		for line := 1; ; line++ {
-			record, err := next(reader)
+			record, err := next(reader, types)
 			record.Line = line
 			if errors.Is(err, io.EOF) && int64(line) > reader.NumRows() {
 				return
@@ -66,13 +68,23 @@ func open(r io.ReaderAt, size int64) (_ *parquet.GenericReader[any], err error) 
 	return parquet.NewGenericReader[any](file), nil
 }
 
-func next(reader *parquet.GenericReader[any]) (record dataset.Record, err error) {
+// leafTypes returns the logical type of each column as the file gives it, since the library's schema forgets float16.
+func leafTypes(file *format.FileMetaData) (types []*format.LogicalType) {
+	for i, element := range file.Schema {
+		if i > 0 && element.NumChildren.V == 0 && element.Type.Valid {
+			types = append(types, &file.Schema[i].LogicalType)
+		}
+	}
+	return types
+}
+
+func next(reader *parquet.GenericReader[any], types []*format.LogicalType) (record dataset.Record, err error) {
 	defer survive(&err)
 	rows := make([]parquet.Row, 1)
 	if n, err := reader.ReadRows(rows); n == 0 {
 		return record, cmp.Or(err, io.ErrNoProgress)
 	}
-	var row part
+	row := part{types: types}
 	for _, values := range rows[0].Range {
 		row.columns = append(row.columns, values)
 	}

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -12,13 +13,11 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/x448/float16"
 )
 
 // leaf returns a single value as JSON can hold it, in the light of its logical type.
 func leaf(v parquet.Value, logical *format.LogicalType) any {
-	if logical == nil {
-		return physical(v)
-	}
 	switch kind := logical.Value.(type) {
 	case *format.StringType:
 		return string(v.ByteArray())
@@ -39,6 +38,8 @@ func leaf(v parquet.Value, logical *format.LogicalType) any {
 		} else if !kind.IsSigned {
 			return v.Uint64()
 		}
+	case *format.Float16Type:
+		return finite(float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray())).Float32())
 	case *format.DecimalType:
 		return decimal(v, kind.Scale)
 	case *format.DateType:
