@@ -39,10 +39,13 @@ type Reader struct {
 // cacheBytes has room for the passage of the longest article.
 const cacheBytes = 24 << 20
 
+// leastCost keeps the cache to 128 articles. An article's headlines come close together, and more would only make a long file cost more memory.
+const leastCost = cacheBytes / 128
+
 // NewReader returns a reader with the embedded model of words, and a second reader if that is not nil.
 func NewReader(second Second, threads *pool.Pool) (*Reader, error) {
 	model, err := embeddedModel()
-	articles := cache.New(cacheBytes, func(article string, p *Passage) int { return len(article) + p.bytes() })
+	articles := cache.New(cacheBytes, func(article string, p *Passage) int { return max(len(article)+p.bytes(), leastCost) })
 	return &Reader{model, second, threads, articles}, err
 }
 

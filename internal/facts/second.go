@@ -36,7 +36,7 @@ func Adapted(encoder *model.Model, file []byte) (read Second, release func(), er
 		return nil, nil, err
 	}
 	const bytesPerByte = 8 // of a split text
-	kept := cache.New(cacheBytes, func(article string, _ *pair.Text) int { return bytesPerByte * len(article) })
+	kept := cache.New(cacheBytes, func(article string, _ *pair.Text) int { return max(bytesPerByte*len(article), leastCost) })
 	return func(ctx context.Context, claims []Claim, _ [][]pair.Span) ([]pair.Reading, error) {
 		articles, err := readArticles(ctx, kept, opts.Pool, claims, pair.Split)
 		if err != nil {
