@@ -1,5 +1,7 @@
 package check
 
+import "strings"
+
 // A Language is one in which findings can be worded.
 type Language string
 
@@ -17,6 +19,18 @@ func (m message) in(language Language) string {
 		return m.italian
 	}
 	return m.english
+}
+
+// fieldNames are what a message calls each field.
+var fieldNames = map[Field]message{
+	Headline: {"the headline", "il titolo"}, Kicker: {"the kicker", "l'occhiello"}, Standfirst: {"the standfirst", "il sommario"},
+	SEOTitle: {"the SEO title", "il titolo SEO"}, Push: {"the push text", "il testo della notifica"},
+}
+
+// about words a message for a field, so that it does not send the reader to the headline.
+func (m message) about(field Field) message {
+	from, to := fieldNames[Headline], fieldNames[field]
+	return message{strings.Replace(m.english, from.english, to.english, 1), strings.Replace(m.italian, from.italian, to.italian, 1)}
 }
 
 var (

@@ -110,7 +110,7 @@ func (p *Pass) report(faults []fault) {
 		evidence := f.evidence.in(p.Article)
 		found := Finding{
 			Group: [...]Group{stylistic: Style, unstated: Doubt, suspect: Doubt, lacking: Fact, contradicted: Fact}[f.verdict],
-			Kind:  f.kind, Span: f.at.in(p.Headline), Message: fmt.Sprintf(f.message.in(p.Language), f.args...),
+			Kind:  f.kind, Span: f.at.in(p.Headline), Message: fmt.Sprintf(f.message.about(p.Field).in(p.Language), f.args...),
 			Evidence: evidence.Text, EvidenceStart: evidence.Start, EvidenceEnd: evidence.End,
 		}
 		if f.verdict == lacking && short {

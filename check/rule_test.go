@@ -70,7 +70,7 @@ func TestARepeatedTitleSupportsNothing(t *testing.T) {
 	} {
 		report, err := checker.Run(t.Context(), in)
 		require.NoError(t, err)
-		require.Equal(t, []string{"the article says 550, the headline says 650"}, alarms(report), name)
+		require.Equal(t, []string{"the article says 550, the " + string(report.Field) + " says 650"}, alarms(report), name)
 		f := report.Findings[0]
 		assert.Equal(t, "Alla cartiera di Valdoro tornano 550 operai.", string([]rune(in.Article)[f.EvidenceRawStart:f.EvidenceRawEnd]), name)
 	}
@@ -79,4 +79,17 @@ func TestARepeatedTitleSupportsNothing(t *testing.T) {
 	report, err := checker.Run(t.Context(), check.Input{Text: excerpt, Field: check.Standfirst, Article: excerpt + "\nAltri 40 restano a casa." + filler})
 	require.NoError(t, err)
 	assert.Empty(t, report.Findings, "a standfirst may be the story's first paragraph")
+}
+
+func TestAMessageNamesItsField(t *testing.T) {
+	in := check.Input{Text: "La fabbrica assume 650 operai", Article: "La fabbrica assume 550 operai.", Field: check.Standfirst}
+	for language, want := range map[check.Language]string{
+		check.English: "the article says 550, the standfirst says 650", check.Italian: "l'articolo dice 550, il sommario dice 650",
+	} {
+		checker, err := check.New(check.Options{Language: language})
+		require.NoError(t, err)
+		report, err := checker.Run(t.Context(), in)
+		require.NoError(t, err)
+		assert.Equal(t, want, report.Findings[0].Message)
+	}
 }
