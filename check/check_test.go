@@ -52,7 +52,7 @@ func TestMessages(t *testing.T) {
 		{"Gli operai non tornano", `the headline says "non tornano", the article says "tornano"`, "il titolo dice «non tornano», l'articolo dice «tornano»"},
 	} {
 		for language, want := range map[check.Language]string{check.English: c.english, check.Italian: c.italian} {
-			report := run(t, check.Options{Language: language}, c.headline, mill+filler)
+			report := run(t, check.Options{Language: language, Ignore: []check.Kind{check.Clickbait}}, c.headline, mill+filler)
 			require.Len(t, report.Findings, 1, c.headline)
 			assert.Equal(t, want, report.Findings[0].Message)
 		}
