@@ -99,7 +99,7 @@ func (s *shard) fingerprint() (f fingerprint, err error) {
 	}
 	f.size, f.modified = info.Size(), info.ModTime().UnixNano()
 	for i := range f.samples {
-		if _, err := s.ReadAt(f.samples[i][:], f.size/int64(len(f.samples))*int64(i)); err != nil && err != io.EOF {
+		if _, err := s.ReadAt(f.samples[i][:], f.size/int64(len(f.samples))*int64(i)); err != nil && !errors.Is(err, io.EOF) {
 			return f, err
 		}
 	}
