@@ -82,10 +82,10 @@ type attempt struct {
 
 func attempts(h *head.Head, t *trickster, a Article) (all []attempt) {
 	article := h.NewArticle(a.Text)
-	add := func(headlines []string, real bool, weight float64) {
+	add := func(headlines []string, fitting bool, weight float64) {
 		for _, s := range headlines {
 			pair := h.NewPair(lexical.NewHeadline(s), article)
-			all = append(all, attempt{logistic.Example{Features: pair.FrameFeatures(), Positive: real, Weight: weight / float64(len(headlines))}, pair})
+			all = append(all, attempt{logistic.Example{Features: pair.FrameFeatures(), Positive: fitting, Weight: weight / float64(len(headlines))}, pair})
 		}
 	}
 	add([]string{a.Title}, true, 0.55)

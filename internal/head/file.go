@@ -108,7 +108,9 @@ func Parse(file string) (*Head, error) {
 
 func (h *Head) consistent() bool {
 	if h.Task == NS {
-		otherSize := func(e Expert) bool { return len(e.Meaning) != len(h.Experts[0].Meaning) || h.Format > 1 && len(e.Meaning) > 0 }
+		otherSize := func(e Expert) bool {
+			return len(e.Meaning) != len(h.Experts[0].Meaning) || h.Format > 1 && len(e.Meaning) > 0
+		}
 		return len(h.Experts) > 0 && !slices.ContainsFunc(h.Experts, otherSize) && (h.Encoder != "" || h.Dimensions() == 0)
 	}
 	known := knownInputs(h.Match, pairInputs) && knownInputs(h.Tricks, pairInputs) && knownInputs(h.Reworded, pairInputs)

@@ -64,12 +64,12 @@ func (d *data) path(name string) string {
 }
 
 // article returns the article or lede with an id. Its field test says on which side of the split it is.
-// There is none for an unknown id, or for one of the test split while tuning.
-func (d *data) article(id string) (r row, found bool) {
-	if r, found = d.byID()[id]; !found {
-		return r, false
+// It is empty for an unknown id, and for one of the test split while tuning.
+func (d *data) article(id string) row {
+	if r, kept := d.place(d.byID()[id]); kept {
+		return r
 	}
-	return d.place(r)
+	return row{}
 }
 
 // rows returns those of the named data files.

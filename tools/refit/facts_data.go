@@ -56,7 +56,7 @@ func (d *data) forFacts(p part) factsData {
 	}
 	f := factsData{d, p, map[string]bool{}}
 	for _, c := range valid {
-		article, _ := d.article(c.ID)
+		article := d.article(c.ID)
 		f.validKeys[article.key] = true
 	}
 	return f
@@ -64,7 +64,7 @@ func (d *data) forFacts(p part) factsData {
 
 // textOf returns an article's text, or nothing if it is in another part.
 func (f factsData) textOf(id string) string {
-	article, _ := f.article(id)
+	article := f.article(id)
 	in := fitPart
 	if article.test {
 		in = testPart

@@ -185,7 +185,7 @@ func (t factsTrial) ranking(ctx context.Context) error {
 	var quality [3][]float64
 	var tally tally
 	for i, id := range ids[:min(articles, len(ids))] {
-		article, _ := t.article(id)
+		article := t.article(id)
 		var items []gattina.Item
 		for _, reference := range []string{article.Title, ""} { // Compare has the published title, and rank has none.
 			for _, headline := range []string{faithful[id].Candidate, unfaithful[id].Candidate, keywordTemplate(article.Text, i)} {

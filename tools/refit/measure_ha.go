@@ -152,7 +152,7 @@ func measureTricks(ctx context.Context, ha *classifier.HA, d *data, anchors func
 func (p *profile) measureParaphrases(ctx context.Context, ha *classifier.HA, t *tally) error {
 	rows := where(p.data.ours("paraphrases"), isTest)
 	for i, r := range rows {
-		article, _ := p.data.article(r.ID)
+		article := p.data.article(r.ID)
 		s, err := scoreAll(ctx, ha, article.Text, r.Candidate, rows[(i+1)%len(rows)].Candidate, rows[(i+2)%len(rows)].Candidate)
 		if err != nil {
 			return err

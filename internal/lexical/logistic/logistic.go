@@ -23,7 +23,7 @@ type Example struct {
 	Kind      int     // of a negative example, for [FitExperts]
 }
 
-// A Model's parameters are a table of cells, a weight for each number of the embedding, and a bias.
+// A Model is a regression whose parameters are a table of cells, a weight for each number of the embedding, and a bias.
 type Model struct {
 	Cells      int     // a power of two
 	Dimensions int     // of the embedding, if any
