@@ -17,6 +17,8 @@ const (
 	blendSize = 6000
 	// humanShare of the human titles should pass, even if more generated ones then do. It leaves room above nine in ten.
 	humanShare = 0.92
+	// overfitShare is added to it with an embedding, whose weights flatter the titles that they were fitted on.
+	overfitShare = 0.01
 	// mostShift limits that favour, in log-odds, or titles that cannot be told apart would all pass.
 	mostShift = 1.5
 )
@@ -83,6 +85,7 @@ func (all styles) blend(ctx context.Context, h *head.Head) (head.Blend, error) {
 		return b.Logit(s.logit, s.Embedding) + float64(h.Capitals[lower][raised]) + math.Log(max(1e-9, 2*h.Italian(s.read)-1))
 	})
 	slices.Sort(margins)
-	b.Bias += float32(min(mostShift, max(0, -margins[int((1-humanShare)*float64(len(margins)))])))
+	share := humanShare + overfitShare*one(len(b.Meaning) > 0)
+	b.Bias += float32(min(mostShift, max(0, -margins[int((1-share)*float64(len(margins)))])))
 	return b, nil
 }
