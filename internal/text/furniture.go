@@ -20,7 +20,7 @@ const maxBox = 1200
 var (
 	// boxLabel matches the words that introduce links to other stories.
 	boxLabel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\PL*(?:(?:LEGGI|VEDI) ANCHE\b\s*:?|(?i:(?:leggi|vedi|guarda|ascolta)[\s\pZ](?:anche|pure|di più|inoltre)|da leggere anche|` +
+		return regexp.MustCompile(`^\PL{0,8}(?:(?:LEGGI|VEDI) ANCHE\b\s*:?|(?i:(?:leggi|vedi|guarda|ascolta)[\s\pZ](?:anche|pure|di più|inoltre)|da leggere anche|` +
 			`(?:ti )?potrebber?o? (?:anche )?interessar(?:ti|e)(?: anche)?|(?:articoli|notizie|contenuti) (?:correlat|consigliat)[ie]|` +
 			`(?:i|le) più lett[ie]|sullo stesso (?:tema|argomento)|per approfondire|approfondimenti)[\s\pZ]*(?:[:>»→|–—….-]|$))`)
 	})

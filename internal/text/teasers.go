@@ -10,9 +10,12 @@ import (
 // maxTeaser is the most bytes that a label and a long headline take. More may be the story going on.
 const maxTeaser = 250
 
+// maxSentences is the most that prose starts in so many bytes. It bounds the time that a line of dots takes.
+const maxSentences = 6
+
 // feedFooter matches what WordPress and its plugins put after an item of a feed. It quotes the item's title.
 var feedFooter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\PL*(?:(?:L['’]articolo|The post) .+ (?:proviene da|sembra essere il primo su|appeared first on|first appeared on) |` +
+	return regexp.MustCompile(`^\PL{0,8}(?:(?:L['’]articolo|The post) .+ (?:proviene da|sembra essere il primo su|appeared first on|first appeared on) |` +
 		`(?:Continua a leggere|Continue reading|Leggi tutto)\b)`)
 })
 
@@ -26,10 +29,11 @@ func withoutTeasers(article string) string {
 		if isAddress(strings.TrimSpace(line)) {
 			return 0
 		}
-		for at := max(0, len(line)-maxTeaser); at < len(line); at++ {
+		for at, tried := max(0, len(line)-maxTeaser), 0; at < len(line) && tried < maxSentences; at++ {
 			if at > 0 && !startsSentence(line, at) {
 				continue
 			}
+			tried++
 			if label := boxLabel().FindString(line[at:]); label != "" || feedFooter().MatchString(line[at:]) {
 				inList = label != "" && !HasWords(line[at+len(label):])
 				return at
