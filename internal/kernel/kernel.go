@@ -89,8 +89,19 @@ func (s *Set) Attention(tokens int) *Format {
 // Columns returns the fastest format that [Panels.PackColumns] takes.
 func (s *Set) Columns() *Format { return &s.longAttention }
 
-// GELU sets dst, which may be x, to x·Φ(x).
-func (s *Set) GELU(dst, x Matrix) { s.rows.forLength(x.Cols).gelu(dst.like(x), x) }
+// GELU sets dst, which may be x, to x·Φ(x). Only a row's ragged end goes to the twin,
+// which rounds otherwise, so it makes no difference how a row is cut into tiles.
+func (s *Set) GELU(dst, x Matrix) {
+	dst = dst.like(x)
+	rest := x.Cols % s.rows.width
+	whole := x.Cols - rest
+	if whole > 0 {
+		s.rows.gelu(dst.ColRange(0, whole), x.ColRange(0, whole))
+	}
+	if rest > 0 {
+		gelu(dst.ColRange(whole, rest), x.ColRange(whole, rest))
+	}
+}
 
 // AddNorm adds y to x, and sets dst, which may be y, to the layer norm of each row of the sum.
 func (s *Set) AddNorm(dst, x, y Matrix, gain, shift []float32, epsilon float32) {

@@ -168,6 +168,17 @@ func TestARowsProductIgnoresItsNeighbours(t *testing.T) {
 	})
 }
 
+func TestGELUIgnoresWhereARaggedRowIsCut(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set) {
+		const cols, cut = 114, 64
+		whole, parts := random(1, 5, cols, 3), random(1, 5, cols, 3)
+		for _, x := range []Matrix{whole.Matrix, parts.ColRange(0, cut), parts.ColRange(cut, cols-cut)} {
+			s.GELU(x, x)
+		}
+		requireClose(t, whole, parts, 0)
+	})
+}
+
 func TestRowKernelsAgreeWithTwins(t *testing.T) {
 	eachSet(t, func(t *testing.T, s *Set) {
 		for _, cols := range []int{1, 8, 31, 32, 48, 96, 768} {
