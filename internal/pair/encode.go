@@ -40,6 +40,10 @@ type placedWord struct {
 // maxTokens bounds a pair of very long or odd words. A usual one has half as many.
 const maxTokens = 256
 
+// mostPassages is how much of a headline is read. It is several long standfirsts. Each passage costs
+// a pass over the article and one through the encoder, so without a limit the time would be quadratic.
+const mostPassages = 16
+
 // plainType sets quotes and dashes one way, since outlets differ in them and truth does not.
 var plainType = strings.NewReplacer("«", `"`, "»", `"`, "“", `"`, "”", `"`, "„", `"`, "’", "'", "‘", "'", "–", "-", "—", "-", "…", "...")
 
@@ -49,7 +53,7 @@ func (e Encoder) encode(headline string, article *Text, budget int) (encodings [
 		claims.passages = []passage{{Span{claims.passages[0].Start, claims.passages[n-1].End}, 0, len(claims.words), 0}}
 	}
 	recase := lexical.CasingOf(lexical.Tokens(headline)) != lexical.SentenceCase
-	for _, claim := range claims.passages {
+	for _, claim := range claims.passages[:min(len(claims.passages), mostPassages)] {
 		o := newOverlap(claims, claims.words[claim.first:claim.end], article)
 		en, evidence, last := &encoding{}, &side{}, -1
 		for _, p := range o.choose(budget) {

@@ -58,11 +58,16 @@ func newOverlap(claim *Text, words []word, article *Text) overlap {
 // choose takes passages greedily, up to a number of words, and returns them in the article's order.
 func (o overlap) choose(budget int) (chosen []int) {
 	var covered uint64
+	taken := make([]bool, len(o.article.passages))
 	for {
 		best, bestGain := -1, -1.0
 		for p, passage := range o.article.passages {
-			if words := passage.end - passage.first; words <= budget && !slices.Contains(chosen, p) {
-				if gain := o.gain(p, covered, chosen) / float64(lengthDamping+words); gain > bestGain {
+			if words := passage.end - passage.first; words <= budget && !taken[p] {
+				var near []int // few passages have a chosen one beside them, and the others need not look
+				if taken[max(p-1, 0)] || taken[min(p+1, len(taken)-1)] {
+					near = chosen
+				}
+				if gain := o.gain(p, covered, near) / float64(lengthDamping+words); gain > bestGain {
 					best, bestGain = p, gain
 				}
 			}
@@ -71,7 +76,7 @@ func (o overlap) choose(budget int) (chosen []int) {
 			slices.Sort(chosen)
 			return chosen
 		}
-		chosen, covered = append(chosen, best), covered|o.inPassage[best]
+		chosen, covered, taken[best] = append(chosen, best), covered|o.inPassage[best], true
 		budget -= o.article.passages[best].end - o.article.passages[best].first
 	}
 }

@@ -70,6 +70,11 @@ func TestTheEvidenceIsFoundAnywhereInTheArticle(t *testing.T) {
 	assert.LessOrEqual(t, len(strings.Fields(read)), EvidenceWords)
 }
 
+func TestOnlyTheStartOfAnEndlessHeadlineIsRead(t *testing.T) {
+	e, _ := tinyEncoder(t)
+	assert.Len(t, e.encode(strings.Repeat("Piove. ", 9000), Split(story), EvidenceWords), mostPassages)
+}
+
 func TestMarksSayWhatTheTextsShare(t *testing.T) {
 	e, _ := tinyEncoder(t)
 	marks := map[string]uint32{}
