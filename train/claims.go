@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"gattina/dataset"
@@ -49,7 +50,7 @@ func ReadClaims(rows iter.Seq2[dataset.Row, error]) (claims []Claim, err error) 
 		default:
 			return nil, fmt.Errorf("%s: the column label must say faithful or unfaithful, and it says %.40q", row.Where(), label)
 		}
-		if !text.HasWords(found[0].Headline) || !text.HasWords(row.Text) {
+		if slices.ContainsFunc(found, func(c Claim) bool { return !text.HasWords(c.Headline) }) || !text.HasWords(row.Text) {
 			return nil, fmt.Errorf("%s: a labelled row needs words in its candidate and in its text", row.Where())
 		}
 		claims = append(claims, found...)

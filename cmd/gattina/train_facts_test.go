@@ -49,5 +49,7 @@ func TestTrainFactsSaysWhatItLacks(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "facts")
 	refuse(t, "needs an encoder", "train", "facts", labelledFile(t, 40), "--profile", "builtin", "--out", folder)
 	refuse(t, "8 faithful and 8 unfaithful", "train", "facts", labelledFile(t, 5), "--sbert", testmodels.Folder(t, "bert"), "--out", folder)
+	wordless := tempFile(t, "pairs.jsonl", `{"text": "Riapre il museo.", "faithful": "Museo aperto", "unfaithful": "???"}`)
+	refuse(t, "needs words", "train", "facts", wordless, "--sbert", testmodels.Folder(t, "bert"), "--out", folder)
 	assert.NoDirExists(t, folder)
 }

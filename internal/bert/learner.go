@@ -58,6 +58,11 @@ func (l *Learner) Gradient(batch []Input, loss Loss, into *Adapter) error {
 	if err := l.model.check(batch); err != nil {
 		return err
 	}
+	if len(batch) == 0 {
+		loss(nil, nil)
+		clear(into.Values)
+		return nil
+	}
 	l.model.queue.pool.Lead(func(team *pool.Team) {
 		t := l.takeTape()
 		t.run(team, batch, loss, into)

@@ -17,6 +17,8 @@ type state struct {
 	position
 	weights        *Weights
 	means, squares [][]float32 // AdamW's moments, for each tensor
+
+	lock *atomicfile.Lock // on the checkpoint; nil if there is none
 }
 
 type position struct {
@@ -69,14 +71,14 @@ func (s *state) resume(job Job) error {
 }
 
 func (s *state) save(job Job) error {
-	if job.Checkpoint == "" {
+	if s.lock == nil {
 		return nil
 	}
 	var body []byte
 	for _, values := range s.arrays() {
 		body = encode(body, values)
 	}
-	file, err := atomicfile.Create(job.Checkpoint)
+	file, err := s.lock.Create(job.Checkpoint)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"gattina/internal/atomicfile"
 	"gattina/internal/bert"
 	"gattina/internal/kernel"
 	"gattina/internal/pool"
@@ -47,7 +48,7 @@ type Job struct {
 	Seed uint64
 
 	// Checkpoint, if set, is a file in which the run keeps its state, and from which it resumes.
-	// The caller removes it once the result is safe.
+	// One run has it at a time. The caller removes it once the result is safe.
 	Checkpoint string
 	// Identity stands for all that Draw depends on. A checkpoint of another identity is refused.
 	Identity string
@@ -70,8 +71,14 @@ var ErrDiverged = errors.New("the loss is not finite")
 const saveEvery = 20 * time.Second
 
 // Run trains w in place. If ctx ends, it saves its checkpoint first.
-func Run(ctx context.Context, job Job, w *Weights) error {
+func Run(ctx context.Context, job Job, w *Weights) (err error) {
 	s := newState(w)
+	if job.Checkpoint != "" {
+		if s.lock, err = atomicfile.TakeLock(job.Checkpoint); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, s.lock.Release()) }()
+	}
 	if err := s.resume(job); err != nil {
 		return err
 	}

@@ -121,6 +121,30 @@ func TestAStoppedRunEndsWithTheSameBytes(t *testing.T) {
 	require.ErrorContains(t, Run(t.Context(), job, want), "other data or settings")
 }
 
+func TestASecondRunLeavesTheCheckpointOfARunningOneAlone(t *testing.T) {
+	job, w := tinyJob(t, 4, 1)
+	job.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
+	second, other := tinyJob(t, 4, 1)
+	second.Checkpoint, second.Identity = job.Checkpoint, "other rows"
+	job.Progress = func(Progress) { assert.ErrorContains(t, Run(t.Context(), second, other), "another run") }
+	require.NoError(t, Run(t.Context(), job, w))
+	assert.ErrorContains(t, Run(t.Context(), second, other), "other data", "the first run has let go")
+}
+
+func TestExamplesWithNoInputsHaveNoGradient(t *testing.T) {
+	job, w := tinyJob(t, 4, 1)
+	learner, err := bert.LoadLearner(job.Config, job.Encoder, bert.Options{Pool: job.Pool, Adapter: w.Adapter})
+	require.NoError(t, err)
+	w.Head[0] = 1
+	g := &gradients{learner: learner, config: job.Config, weights: w, threads: 1}
+	used, err := g.compute(job.Draw(0, nil))
+	require.NoError(t, err)
+	g.recycle(used)
+	sum, err := g.compute([]Example{{Loss: func(Outputs) float64 { return 0 }}})
+	require.NoError(t, err)
+	assert.Zero(t, sum.length())
+}
+
 func TestALossThatIsNotFiniteOverwritesNothing(t *testing.T) {
 	job, w := tinyJob(t, 4, 2)
 	job.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
