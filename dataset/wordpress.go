@@ -46,6 +46,7 @@ func (p post) record(s story, line int) Record {
 	}
 	s.id, s.content = cmp.Or(p.id, s.id), render(s.content)
 	s.addExcerpt(p.excerpt)
+	s.cutSiteName(s.source)
 	return s.record(line)
 }
 
@@ -102,6 +103,16 @@ func (s *story) ownSEOTitle(pattern string) string {
 	return filled
 }
 
+// cutSiteName removes the site's name from the end of an SEO title, where it is no claim about the story.
+func (s *story) cutSiteName(site string) {
+	for i, extra := range s.extras {
+		title := asText(extra.Value)
+		if own := text.WithoutSiteName(title); extra.Name == string(SEOTitle) && sameWords(title[len(own):], site) {
+			s.extras[i].Value = own
+		}
+	}
+}
+
 // fromREST returns the record as a story if it is a post from WordPress's REST API, with its other fields carried.
 // A user who names a part of the title or the content gets the record as it is.
 func fromREST(record Record, chosen map[Role]string) Record {
@@ -135,11 +146,9 @@ func fromREST(record Record, chosen map[Role]string) Record {
 		}
 	}
 	if yoast := get("yoast_head_json", "title").Str; !slices.Contains(s.extras.names(), string(SEOTitle)) {
-		if site := get("yoast_head_json", "og_site_name").Str; site != "" && strings.HasSuffix(yoast, site) {
-			yoast = text.WithoutSiteName(yoast)
-		}
 		s.addCustomField("_yoast_wpseo_title", yoast)
 	}
+	s.cutSiteName(get("yoast_head_json", "og_site_name").Str)
 	record = s.record(record.Line)
 	record.Fields = append(record.Fields, fields.Without(append(record.Fields.names(), "content", "excerpt", "link")...)...)
 	return record

@@ -48,4 +48,7 @@ func TestSEOTitles(t *testing.T) {
 		rows := mustRead(t, Options{}, `{"title":{"rendered":"Riapre il museo"},`+fields+`}`)
 		assert.Equal(t, want, rows[0].Fields.Text("seo_title"), fields)
 	}
+	rows := mustRead(t, Options{}, rss(wxrPost("post", "publish", "<title>a</title><wp:postmeta><wp:meta_key>rank_math_title</wp:meta_key>"+
+		"<wp:meta_value>Museo, si riparte | eco.example</wp:meta_value></wp:postmeta>")))
+	assert.Equal(t, "Museo, si riparte", rows[0].Fields.Text("seo_title"))
 }
