@@ -228,7 +228,7 @@ func (l *layout) rename(folded []string) {
 			continue
 		}
 		stamp := slices.Contains(stampColumns, folded[i])
-		if added = added || stamp && l.ours; !used[i] && !added && name != "" && name != summaryOnly {
+		if added = added || stamp && l.ours; !used[i] && !added && name != "" && name != summaryOnly && name != "url" {
 			l.unused = append(l.unused, name)
 		}
 		switch {

@@ -54,7 +54,7 @@ type Row struct {
 
 	// Fields holds every column in order, those with a role under the role's name.
 	Fields Fields
-	// Unused names the columns that have no role. Rows share it.
+	// Unused names the columns that have no role, but for url, which an audit links to. Rows share it.
 	Unused []string
 	// File and Line say where the row starts.
 	File string

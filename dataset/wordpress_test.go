@@ -52,3 +52,8 @@ func TestSEOTitles(t *testing.T) {
 		"<wp:meta_value>Museo, si riparte | eco.example</wp:meta_value></wp:postmeta>")))
 	assert.Equal(t, "Museo, si riparte", rows[0].Fields.Text("seo_title"))
 }
+
+func TestTheAddressOfAStoryIsNotUnused(t *testing.T) {
+	rows := mustRead(t, Options{}, `{"title":"Riapre il museo","url":"https://eco.example/museo","rubrica":"Cultura"}`)
+	assert.Equal(t, []string{"rubrica"}, rows[0].Unused)
+}
