@@ -20,7 +20,7 @@ func Example() {
 			log.Fatal(err)
 		}
 		length := dataset.Field{Name: "length", Value: len(row.Headline())}
-		if err := out.Write(row.Current().With(length)); err != nil {
+		if err := out.Write(row.Input().With(length)); err != nil {
 			log.Fatal(err)
 		}
 	}

@@ -234,7 +234,7 @@ func TestColumns(t *testing.T) {
 	opts := Options{Columns: map[Role]string{Candidate: "filtered_resps.0", Text: "Doc.text", Title: "a.b", Error: ""}}
 	row := mustRead(t, opts, `{"doc":{"Text":"x"},"filtered_resps":["y"],"a.b":"z","candidate":"old","error":"kind"}`)[0]
 	assert.Equal(t, [][]string{{"1", "stdin", "y", "z", "x", ""}}, essence([]Row{row}))
-	assert.Equal(t, []string{"doc", "filtered_resps", "title", "input_candidate", "input_error", "text", "candidate", "id", "model"}, row.Current().names())
+	assert.Equal(t, []string{"doc", "filtered_resps", "title", "input_candidate", "input_error", "text", "candidate", "id", "model"}, row.Input().names())
 
 	opts = Options{Columns: map[Role]string{Candidate: "r.1"}}
 	assert.Equal(t, "b", mustRead(t, opts, "Nota\nn;r\n1;\"[\"\"a\"\",\"\"b\"\"]\"\n")[0].Candidate)
@@ -251,9 +251,9 @@ func TestClean(t *testing.T) {
 		}
 		return strings.Trim(s, "*"), nil
 	}}, "candidate\n**a**\n<think>\n")
-	assert.Equal(t, "a", rows[0].Current().Text("candidate"))
-	assert.Equal(t, "**a**", rows[0].Current().Text("raw_candidate"))
-	assert.Equal(t, "never closed", rows[1].Current().Text("error"))
+	assert.Equal(t, "a", rows[0].Input().Text("candidate"))
+	assert.Equal(t, "**a**", rows[0].Input().Text("raw_candidate"))
+	assert.Equal(t, "never closed", rows[1].Input().Text("error"))
 }
 
 func TestAPipeIsAnsweredLineByLine(t *testing.T) {
@@ -290,13 +290,13 @@ func TestExtras(t *testing.T) {
 	assert.Equal(t, want, rows[0].Extras)
 	assert.Equal(t, []string{"Rossi", "c"}, []string{rows[0].Author, rows[0].Text})
 	assert.Empty(t, rows[0].Unused)
-	assert.Equal(t, want, mustRead(t, Options{}, written(t, "csv", rows[0].Current()))[0].Extras)
+	assert.Equal(t, want, mustRead(t, Options{}, written(t, "csv", rows[0].Input()))[0].Extras)
 
 	opts := Options{Columns: map[Role]string{Standfirst: "lead,seo.text", Kicker: ""}}
 	row := mustRead(t, opts, `{"title":"t","lead":"a","seo":{"text":"b"},"kicker":"k","excerpt":"e","push":true}`)[0]
 	want = []Extra{{Standfirst, "standfirst", "a"}, {Standfirst, "standfirst_2", "b"}}
 	assert.Equal(t, want, row.Extras)
-	assert.Equal(t, want, mustRead(t, Options{}, written(t, "jsonl", row.Current()))[0].Extras)
+	assert.Equal(t, want, mustRead(t, Options{}, written(t, "jsonl", row.Input()))[0].Extras)
 }
 
 func TestContentYieldsToTheUsualNames(t *testing.T) {

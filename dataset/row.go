@@ -104,8 +104,8 @@ func where(file string, line int) string {
 	return fmt.Sprintf("%s:%d", file, line)
 }
 
-// Current returns Fields with the changes made to the Row's other members, such as a new Candidate.
-func (r Row) Current() Fields {
+// Input returns Fields with the changes made to the Row's other members, such as a new Candidate.
+func (r Row) Input() Fields {
 	var changed Fields
 	for _, role := range roles {
 		if value := *r.member(role); value != r.Fields.Text(string(role)) {

@@ -84,7 +84,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		rows, _ := readString(Options{Skip: func(error) {}}, content)
 		for _, row := range rows {
-			assert.True(t, json.Valid([]byte(written(t, "jsonl", row.Current()))))
+			assert.True(t, json.Valid([]byte(written(t, "jsonl", row.Input()))))
 		}
 	})
 }

@@ -54,7 +54,7 @@ func Output(row dataset.Row, given ...dataset.Field) dataset.Fields {
 	if row.Fields.Text(Key) == key && row.Fields.Text(Judged) == judged && !row.Failed() {
 		results = row.Fields.With(given...)
 	}
-	out := append(row.Current().Without(Format, Key, Judged).Without(Results...),
+	out := append(row.Input().Without(Format, Key, Judged).Without(Results...),
 		dataset.Field{Name: Format, Value: dataset.Version}, dataset.Field{Name: Key, Value: key}, dataset.Field{Name: Judged, Value: judged})
 	out = out.With(dataset.Fields(given).Without(Results...)...)
 	for _, name := range Results {

@@ -6,7 +6,9 @@ import (
 )
 
 // Training returns a file that tools/oracle/training.py stored.
-func Training[T any](t testing.TB, name string) T { return read[T](t, "pytorch/training/"+name+".json") }
+func Training[T any](t testing.TB, name string) T {
+	return read[T](t, "pytorch/training/"+name+".json")
+}
 
 // A Pair is what Hugging Face made of two of Texts, cut to a limit.
 type Pair struct {
