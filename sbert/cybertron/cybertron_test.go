@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gattina/hub"
-	"gattina/internal/testenv"
 	"gattina/internal/model"
+	"gattina/internal/testenv"
 	"gattina/internal/testmodels"
 	"gattina/sbert"
 )

@@ -11,7 +11,7 @@ import (
 	"gattina/internal/text"
 )
 
-var claimsFolder = flag.String("claims", filepath.Join("train", "claims"), "the freely worded headlines: fit*.jsonl to fit on, and valid*.jsonl to choose settings on")
+var claimsFolder = flag.String("claims", filepath.Join("tools", "refit", "claims"), "the freely worded headlines: fit*.jsonl to fit on, and valid*.jsonl to choose settings on")
 
 // writtenClaims reads the files of claims whose names start with a prefix.
 func writtenClaims(prefix string) (claims []claim) {
