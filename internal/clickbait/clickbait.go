@@ -5,6 +5,7 @@ package clickbait
 import (
 	_ "embed"
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,6 +19,11 @@ const (
 	stemGrams
 	frameGrams
 	letterGrams
+	cueGrams
+	cueFrameGrams
+	namesAndFigures
+	cuesAndQuotes
+	cuesAndLength
 )
 
 // letters is the length of a run of letters.
@@ -26,6 +32,19 @@ const letters = 5
 // Features returns what the model sees of a headline. Its typography and casing leave no trace.
 func Features(headline string) []uint32 {
 	h := lexical.NewHeadline(headline)
+	// A wording counts once, however often it comes back, but each cue adds to the bait.
+	features := wording(h)
+	slices.Sort(features)
+	return appendCues(slices.Compact(features), h)
+}
+
+// isGrammar reports whether a frame keeps a token. Of other words it keeps only the shape.
+func isGrammar(t lexical.Token) bool {
+	return t.Shape == lexical.Mark || italian.IsFunctionWord(t.Lower)
+}
+
+// wording describes a headline's words, stems, runs of letters and grammar.
+func wording(h lexical.Headline) []uint32 {
 	// A zero stands for each end, so that how a headline opens and closes counts.
 	words, frame := []uint64{0}, []uint64{0}
 	var stems []uint64
@@ -33,8 +52,7 @@ func Features(headline string) []uint32 {
 	for _, t := range h {
 		word := lexical.Hash(t.Lower)
 		words = append(words, word)
-		// The frame keeps the grammar, and of other words only the shape.
-		if t.Shape == lexical.Mark || italian.IsFunctionWord(t.Lower) {
+		if isGrammar(t) {
 			frame = append(frame, word)
 			continue
 		}

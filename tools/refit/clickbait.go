@@ -65,16 +65,23 @@ func (d *data) baitSets() []*baitSet {
 			science = append(science, r)
 		}
 	}
-	add("clickbait of ClickBaIT", true, 0.33, public["clickbait"])
-	add("clickbait that we wrote", true, 0.15, written("bait.txt"))
-	add(publishedSet, false, 0.35, d.rows("it_articles"))
+	add("clickbait of ClickBaIT", true, 0.37, public["clickbait"])
+	add("clickbait that we wrote", true, 0.12, written("bait.txt"))
+	add(publishedSet, false, 0.29, d.rows("it_articles"))
 	others := d.rows("it_articles2", "it_headlines", "it_headlines2")
 	isGauge := func(r row) bool { return lexical.Feature(5, lexical.Hash(r.key))%8 == 0 }
-	add("other published titles", false, 0.12, where(others, func(r row) bool { return !isGauge(r) }))
+	add("other published titles", false, 0.17, where(others, func(r row) bool { return !isGauge(r) }))
 	add(gaugeSet, false, 0, where(others, isGauge))
-	add("other titles of ClickBaIT", false, 0.01, public["not_clickbait"])
-	add("plain science headlines", false, 0.04, science)
+	add("other titles of ClickBaIT", false, 0, public["not_clickbait"])
+	add("plain science headlines", false, 0.03, science)
 	add("plain headlines that we wrote", false, 0.02, written("plain.txt"))
+	for _, name := range []string{"test-bait.txt", "test-plain.txt"} {
+		set := &baitSet{name: name}
+		for _, r := range written(name) {
+			set.folds[0] = append(set.folds[0], r.Title)
+		}
+		sets = append(sets, set)
+	}
 	return sets
 }
 
@@ -129,16 +136,17 @@ func (p *profile) writeClickbait(ctx context.Context) error {
 
 // fitClickbait fits on all but the test split and one more fold.
 func fitClickbait(ctx context.Context, sets []*baitSet, without int) (lexical.Table, error) {
-	const steps, mostTitles = 25, 16_000
+	const steps = 50
 	var examples []logistic.Example
 	for _, set := range sets {
+		if set.weight == 0 {
+			continue
+		}
 		folds := set.folds
 		folds[0], folds[without] = nil, nil
 		titles := slices.Concat(folds[:]...)
-		stride := 1 + len(titles)/mostTitles
-		for i := 0; i < len(titles) && set.weight > 0; i += stride {
-			weight := set.weight * float64(stride) / float64(len(titles))
-			examples = append(examples, logistic.Example{Features: clickbait.Features(titles[i]), Positive: set.isBait, Weight: weight})
+		for _, title := range titles {
+			examples = append(examples, logistic.Example{Features: clickbait.Features(title), Positive: set.isBait, Weight: set.weight / float64(len(titles))})
 		}
 	}
 	model := logistic.Model{Cells: 1 << 17, Penalty: 2e-5, Contrasted: true}
