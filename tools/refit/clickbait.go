@@ -70,11 +70,11 @@ func (d *data) baitSets() []*baitSet {
 	add(publishedSet, false, 0.29, d.rows("it_articles"))
 	others := d.rows("it_articles2", "it_headlines", "it_headlines2")
 	isGauge := func(r row) bool { return lexical.Feature(5, lexical.Hash(r.key))%8 == 0 }
-	add("other published titles", false, 0.17, where(others, func(r row) bool { return !isGauge(r) }))
+	add("other published titles", false, 0.16, where(others, func(r row) bool { return !isGauge(r) }))
 	add(gaugeSet, false, 0, where(others, isGauge))
 	add("other titles of ClickBaIT", false, 0, public["not_clickbait"])
 	add("plain science headlines", false, 0.03, science)
-	add("plain headlines that we wrote", false, 0.02, written("plain.txt"))
+	add("plain headlines that we wrote", false, 0.03, written("plain.txt"))
 	for _, name := range []string{"test-bait.txt", "test-plain.txt"} {
 		set := &baitSet{name: name}
 		for _, r := range written(name) {
