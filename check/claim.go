@@ -2,8 +2,6 @@ package check
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"gattina/internal/italian"
 )
@@ -51,7 +49,7 @@ func newClaim(p *pair, f *figure) claim {
 	for i := range figures {
 		m := match{figure: &figures[i]}
 		alike := isComparable(f, m.figure)
-		if m.agrees = alike && agrees(f.Amount, m.Amount) || hasSameDigits(f, m.figure); !alike && !m.agrees {
+		if m.agrees = alike && agrees(f.Amount, m.Amount) || hasSameDigits(f, m.figure) && !c.isCountFor(m.figure); !alike && !m.agrees {
 			continue
 		}
 		weighed := &others
@@ -117,6 +115,11 @@ func hasSameDigits(c, f *figure) bool {
 	return c.IsBare() || f.IsBare() && !f.Weak || isRankOf(c, f) || isRankOf(f, c)
 }
 
+// isCountFor reports whether the claim says how many there are, and the article's f is a percentage: "gli iscritti sono 15".
+func (c claim) isCountFor(f *figure) bool {
+	return f.Unit == italian.Percent && c.head.at(c.First-1).IsAny("sono", "erano", "saranno", "diventano", "restano")
+}
+
 // isCountedBy reports whether a figure of the article counts what the claim does.
 func (c claim) isCountedBy(f *figure) bool {
 	if !c.fate.isNone() {
@@ -164,48 +167,4 @@ func (c claim) support() *match {
 		best.affinity += repeated
 	}
 	return &best
-}
-
-// isReversedScore reports whether the texts give one score to the same two teams, but not in the same order.
-func (c claim) isReversedScore(m *match) bool {
-	if c.Form != italian.Pair || m.Form != italian.Pair || c.Value == c.Other {
-		return false
-	}
-	home, away := teams(c.head, c.First, c.headStems)
-	first, second := teams(c.body, m.First, c.bodyStems)
-	switch {
-	case home == 0 || away == 0:
-		return false
-	case home == first && away == second:
-		return c.Value != m.Value
-	case home == second && away == first:
-		return c.Value == m.Value
-	case c.Value > c.Other:
-		return c.beats(away, home, m.First)
-	}
-	return c.beats(home, away, m.First)
-}
-
-// beats reports whether the sentence of token i of the article says that the team with one stem beat that with another.
-func (c claim) beats(winner, loser, i int) bool {
-	first, last := c.body.sentenceAround(i)
-	for j := first; j <= last; j++ {
-		active := !strings.HasPrefix(c.body.at(j+1).Key, "da") && !c.body.at(j-1).IsAny("è", "stato", "stata")
-		if active && c.body.tokens[j].IsAny("batte", "battuto", "supera", "superato", "sconfigge", "sconfitto", "travolge", "travolto") {
-			return slices.Contains(c.bodyStems[first:j], winner) && slices.Contains(c.bodyStems[j:last+1], loser)
-		}
-	}
-	return false
-}
-
-// teams returns the stems of the two names in a fixture such as "Roma-Lazio", in the sentence of token i.
-func teams(p *passage, i int, stems []int) (home, away int) {
-	first, last := p.sentenceAround(i)
-	for j := first + 1; j <= last; j++ {
-		t := p.tokens[j]
-		if t.Capitalised() && p.tokens[j-1].Capitalised() && slices.Contains([]string{"-", "–", " - ", " – "}, t.Gap) {
-			return stems[j-1], stems[j]
-		}
-	}
-	return 0, 0
 }

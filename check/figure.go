@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"gattina/internal/italian"
 )
@@ -74,7 +75,9 @@ func (p *passage) describe(f *figure) *figure {
 
 // endsPhrase is [passage.breaks], but a relative clause stays with its noun: "550 operai che tornano al lavoro".
 func (p *passage) endsPhrase(i int) bool {
-	return p.breaks(i) && (!p.tokens[i].Joined() || !p.tokens[i].IsAny("che", "cui"))
+	t := p.at(i)
+	stays := t.IsAny("che", "cui") || t.Key == "invece" && i > 0 && p.figureAt[i-1] != nil // nove invece restano
+	return p.breaks(i) && (!t.Joined() || !stays)
 }
 
 // neighbour returns the nearest figure like f, going from token i by step: in its sentence, or in the next as "Altri 12".
@@ -82,7 +85,7 @@ func (p *passage) neighbour(f *figure, i, step int) *figure {
 	crossed := false
 	for j := i + step; 0 <= j && j < len(p.tokens) && (j-i)*step <= 2*longestPhrase; j += step {
 		crossed = crossed || p.startsSentence(max(j, j-step))
-		if other := p.figureAt[j]; other != nil && isComparable(other, f) && !p.isArticle(other) {
+		if other := p.figureAt[j]; other != nil && isComparable(other, f) && (!p.isArticle(other) || p.isVictim(other)) {
 			if crossed && !p.isFurther(max(f.First, other.First)) {
 				return nil
 			}
@@ -107,6 +110,11 @@ func (p *passage) isFurther(i int) bool { return p.at(i-1).IsAny("altri", "altre
 // isArticle reports whether a figure is more likely the word "un" than a count, as it is not in "un morto".
 func (p *passage) isArticle(f *figure) bool {
 	return f.Weak && f.dimension == italian.Count && !nounOf(f.Noun).isFate()
+}
+
+// isVictim reports whether a figure counts people right after the word for their fate: "ha ucciso un uomo".
+func (p *passage) isVictim(f *figure) bool {
+	return nounOf(f.Noun).isPeople() && p.tokens[f.First].Joined() && p.fateAt(f.First-1).isFate()
 }
 
 // divide returns the token at which the phrase of figure a gives way to that of b.
@@ -135,9 +143,11 @@ func (p *passage) continuesList(f *figure) bool {
 	return true
 }
 
-// counted returns a figure's noun. In "550 operai, e altri 40" the second figure takes that of the first.
+// counted returns a figure's noun. In "550 operai, e altri 40" and "ma 40 sono a casa" the second figure takes that of the first.
 func (p *passage) counted(f *figure) noun {
-	if f.Noun == "" && f.previous != nil && p.isFurther(f.First) {
+	next := p.at(f.Last + 1)
+	subject := !f.Weak && next.Joined() && next.IsAny("sono", "hanno", "saranno", "invece") && !p.at(f.First-1).Is(italian.Article)
+	if f.Noun == "" && f.previous != nil && (subject || p.isFurther(f.First)) {
 		return nounOf(f.previous.Noun)
 	}
 	return nounOf(f.Noun)
@@ -176,9 +186,9 @@ func (p *passage) hasPreposition(first, last int) bool {
 // adjectives is how far from its figure a noun may stand: "tre nuovi casi".
 const adjectives = 2
 
-// fateAt returns the noun at token i, reading "perdere la vita" and "senza vita" as death.
+// fateAt returns the noun at token i, reading "perdere la vita", "costare la vita" and "senza vita" as death.
 func (p *passage) fateAt(i int) noun {
-	if p.at(i).Key == "vita" && (p.at(i-1).Key == "senza" || strings.HasPrefix(p.at(i-2).Key, "per")) {
+	if p.at(i).Key == "vita" && (p.at(i-1).Key == "senza" || strings.HasPrefix(p.at(i-2).Key, "per") || strings.HasPrefix(p.at(i-2).Key, "cost")) {
 		return nounOf("morto")
 	}
 	return nounOf(p.at(i).Key)
@@ -214,6 +224,9 @@ func (p *passage) direction(f *figure) int {
 	for of > f.from && p.tokens[of].IsAny("il", "l", "lo", "un", "quasi", "oltre", "circa", "ben") {
 		of--
 	}
+	if move := moves()[p.at(of).Key]; move != 0 && f.Unit == italian.Percent && !p.at(f.Last+1).IsAny("dei", "degli", "delle") { // ha perso il 4%
+		return move
+	}
 	if !p.at(of).IsAny("del", "dell", "dello", "di") {
 		return 0 // "sceso al 18%" is a level
 	}
@@ -223,10 +236,26 @@ func (p *passage) direction(f *figure) int {
 	for j := of - 1; j >= f.from; j-- {
 		if trend := italian.Trend(p.tokens[j].Key); trend != 0 {
 			return trend
+		} else if move := moves()[p.tokens[j].Key]; move != 0 && j == of-1 && f.Unit == italian.Percent {
+			return move
 		}
 	}
 	return 0
 }
+
+// moves are the words that tell of a rise or a fall only right before a percentage.
+var moves = sync.OnceValue(func() map[string]int {
+	signs := map[string]int{}
+	for sign, line := range map[int]string{
+		+1: "guadagn+ recuper+ rimbalz+ rimbalzo avanz+ progresso espansione vol+ rivalut+ superiore superiori",
+		-1: "perd^ pers~ perdita ced^ contratt~ contrae contraggono flette flettono precipit+ sprofond+ affond+ tonfo tracollo svalut+ assottigli+ eros~ fren+ inferiore inferiori",
+	} {
+		for key := range italian.Forms(line) {
+			signs[key] = sign
+		}
+	}
+	return signs
+})
 
 func signOf(positive bool) int {
 	if positive {
@@ -243,11 +272,19 @@ func (p *passage) counts(f *figure, n noun) bool {
 	if n.isFate() && !f.fate.isNone() || f.Unit != "" {
 		return false
 	}
+	if before := p.at(f.First - 1); isParticiple(before) && p.tokens[f.First].Joined() && nounOf(before.Key) == n { // rimasti intossicati sei clienti
+		return true
+	}
 	first, last := f.Last+1, min(f.Last+adjectives, f.to)
 	if f.Form != italian.Ordinal && (f.noun.isNone() || f.noun.isPeople() && n.isPeople()) {
 		first, last = f.from, f.to // "i feriti sono tre", "tre persone sono state arrestate"
 	}
 	return slices.ContainsFunc(p.tokens[first:max(first, last+1)], func(t italian.Token) bool { return nounOf(t.Key) == n })
+}
+
+// isParticiple reports whether a word has the ending of a regular past participle in the plural.
+func isParticiple(t italian.Token) bool {
+	return slices.ContainsFunc([]string{"ati", "ate", "iti", "ite", "uti", "ute"}, func(ending string) bool { return strings.HasSuffix(t.Key, ending) })
 }
 
 // wording returns a figure as the passage has it, with its sign.

@@ -154,11 +154,15 @@ func (c claim) isListicle() bool {
 	if c.head.at(c.Last+1).IsAny("buoni", "buone", "semplici", "grandi", "migliori", "principali", "piccoli", "piccole") {
 		noun = c.head.at(c.Last + 2).Key
 	}
-	return c.Form == italian.Cardinal && slices.Contains([]string{
+	next := c.head.at(c.Last + 2)
+	toKnow := next.Key == "da" && c.head.at(c.Last+3).IsAny("sapere", "conoscere", "ricordare", "capire", "chiarire", "tenere") || next.Key == "chiave"
+	summary := c.head.at(c.First-1).Key == "in" && slices.Contains([]string{"punti", "tappe", "passaggi", "date", "numeri", "parole", "schede"}, noun)
+	return c.Form == italian.Cardinal && c.Unit == "" && (toKnow || summary || slices.Contains([]string{
 		"cose", "motivi", "ragioni", "consigli", "domande", "risposte", "modi", "curiosita", "errori", "regole",
 		"idee", "mosse", "passi", "segreti", "trucchi", "suggerimenti", "lezioni", "miti", "dritte", "grafici",
-		"novita", "ricette", "mete", "itinerari", "esercizi", "segnali", "dubbi",
-	}, noun) || c.Noun == "punti" && c.head.at(c.First-1).Key == "in"
+		"novita", "ricette", "mete", "itinerari", "esercizi", "segnali", "dubbi", "spunti", "aspetti", "quesiti", "interrogativi", "nodi", "verita",
+		"incognite", "informazioni", "foto", "immagini",
+	}, noun))
 }
 
 // isBackground reports whether the claim is of a sort that headlines add from general knowledge: a date, a span of time, a label.

@@ -42,7 +42,8 @@ func (s nameSearch) absent(first, last int) fault {
 		f.evidence, f.message, f.args = s.sentence(near[0]), nameMisspelt, append(f.args, s.body.words(near[0], near[1]))
 	} else if !s.isPersonOrBody(first, last) {
 		// A condensed quote may spell out the place or the thing that the speaker left understood.
-		if s.head.isQuoted(first) || !s.hasRival(first, someLikeness) && !s.hasOtherPlace(first, someLikeness) {
+		person := s.head.standsAsSurname(first) && s.hasRival(first, 0)
+		if s.head.isQuoted(first) || !person && !s.hasRival(first, someLikeness) && !s.hasOtherPlace(first, someLikeness) {
 			f.verdict = unstated
 		}
 	}
@@ -122,7 +123,7 @@ func (s nameSearch) isName(i int, styled bool) bool {
 		return !opens || chance > likelyName && !italian.IsTitled(t.Key) || s.head.speaks(i) || s.hasRival(i, someLikeness)
 	case !styled && knownNames()[before.Key] == "given" && t.Joined():
 		return true
-	case !opens && s.head.stageAt(i-1).states && t.Joined(): // indagato Pastore
+	case !opens && s.head.followsStage(i): // indagato Pastore
 		return !italian.IsTitled(t.Key)
 	case italian.IsCommon(t.Key):
 		return false
@@ -212,21 +213,4 @@ func (s nameSearch) extendsName(i int) bool {
 		next := s.body.at(j + 1)
 		return !s.body.tokens[j].Capitalised() || next.Joined() && next.Capitalised()
 	})
-}
-
-// longestOutlet is the most words in an outlet's name: "Il Corriere del Mezzogiorno.it".
-const longestOutlet = 5
-
-// outletTag returns the first token of a closing tag such as "| Il Gazzettino" or "- Fanpage", or the number of tokens.
-func outletTag(p *passage) int {
-	for i := len(p.tokens) - 1; i >= max(minWords, len(p.tokens)-longestOutlet); i-- {
-		t := p.tokens[i]
-		if !t.Capitalised() && !t.Is(italian.Function) && t.Gap != "." && p.at(i+1).Gap != "." {
-			break
-		}
-		if strings.Contains(t.Gap, "|") || slices.ContainsFunc([]string{" - ", " – ", " — "}, func(dash string) bool { return strings.Contains(t.Gap, dash) }) {
-			return i
-		}
-	}
-	return len(p.tokens)
 }

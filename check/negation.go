@@ -59,7 +59,7 @@ func addedNegation(p *pair, negator, h int) (fault, bool) {
 
 // droppedNegation reports a word that the headline affirms, and the article negates where it speaks of the same thing.
 func droppedNegation(p *pair, h int) (fault, bool) {
-	_, negative := p.head.around(h, reach, reach, true, p.head.isNegative)
+	_, negative := p.head.around(h, reach, reach, true, func(j int) bool { return j != h && p.head.isNegative(j) })
 	_, soft := p.head.around(h, verbGroup, 0, true, func(j int) bool { return j != h && p.head.softens(j) })
 	own := modalOf(p.head, h)
 	label := h == 0 && len(p.head.tokens) > 1 && p.head.breaks(1) // "Covid, un solo caso"
@@ -77,7 +77,7 @@ func droppedNegation(p *pair, h int) (fault, bool) {
 			sameModal := given == own || own == noModal && given == ability
 			// To name a thing, as in "contro le differenze", is not to say that it is there.
 			mentioned := isNoun(p.head, h) && p.body.tokens[j].Key == "non"
-			if sameModal && !mentioned && denies(p.body, j, i) {
+			if sameModal && !mentioned && denies(p.body, j, i) && !takesCorrection(p, h, i) {
 				negated = append(negated, i)
 			}
 		} else if _, loosely := p.body.around(i, shortClause, 0, true, p.body.isNegative); !loosely {
@@ -93,6 +93,19 @@ func droppedNegation(p *pair, h int) (fault, bool) {
 		negator = first
 	}
 	return fault{at: p.head.extent(h, h), evidence: p.sentence(i), message: negationDropped, args: []any{p.body.words(negator, i)}}, true
+}
+
+// takesCorrection reports whether the headline goes on from its token h as the article does after
+// the "ma" that corrects token i: "cerca lo scontro" for "non cerca il dialogo ma lo scontro".
+func takesCorrection(p *pair, h, i int) bool {
+	but, found := p.body.around(i, 0, shortClause, false, func(j int) bool { return p.body.tokens[j].IsAny("ma", "bensi") })
+	if !found {
+		return false
+	}
+	own := p.headStems[h+1 : min(len(p.headStems), h+1+verbGroup)]
+	taken := func(stem int) bool { return stem != 0 && slices.Contains(own, stem) }
+	denied, offered := p.bodyStems[i+1:max(i+1, but)], p.bodyStems[but:min(len(p.bodyStems), but+1+verbGroup)]
+	return len(denied) > 0 && !slices.ContainsFunc(denied, taken) && slices.ContainsFunc(offered, taken)
 }
 
 // asserts reports whether token i can assert something, as an infinitive or a noun after its article does not.
@@ -116,6 +129,9 @@ const (
 
 // modalOf returns the modal verb that token i follows.
 func modalOf(p *passage, i int) modal {
+	if p.at(i-1).IsAny("piu", "mai", "affatto", "ancora", "certo", "davvero", "proprio") { // non può più restare
+		i--
+	}
 	switch before := p.at(i - 1); {
 	case !before.Is(italian.Auxiliary):
 		return noModal
@@ -137,5 +153,6 @@ func denies(p *passage, j, i int) bool {
 	if i-2 == j { // "non lo firma", but not "non un caso"
 		return !before.Is(italian.Article) || before.Is(italian.Auxiliary)
 	}
-	return !before.Is(italian.Article) || !p.at(i-2).IsAny("è", "era") || p.at(i-3).Key == "c"
+	corrected := before.IsAny("un", "uno", "una") && (p.at(i+1).IsAny("ma", "bensi") || p.at(i+1).Key == "è" && p.breaks(i+1)) // non è una riforma ma un condono
+	return corrected || !before.Is(italian.Article) || !p.at(i-2).IsAny("è", "era") || p.at(i-3).Key == "c"
 }

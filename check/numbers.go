@@ -7,9 +7,9 @@ import (
 )
 
 var numberRule = articleRule("number", "finds a figure that the article does not give for the same thing", func(p *pair) (faults []fault) {
-	figures, searches := p.head.figures(), 0
+	figures, searches, tag := p.head.figures(), 0, outletTag(p.head)
 	for i := range figures {
-		if f := &figures[i]; searches < maxSearches && isClaim(p.head, f) {
+		if f := &figures[i]; searches < maxSearches && f.First < tag && isClaim(p.head, f) {
 			searches++
 			if found, wrong := newClaim(p, f).judge(); wrong {
 				faults = append(faults, found)
@@ -23,7 +23,7 @@ var numberRule = articleRule("number", "finds a figure that the article does not
 func isClaim(head *passage, f *figure) bool {
 	t := head.tokens[f.First]
 	if oneWord := !t.Numeric() && f.First == f.Last; oneWord {
-		inName := head.isRaised(f.First) && head.at(f.Last+1).Capitalised()
+		inName := head.isRaised(f.First) && head.at(f.Last+1).Capitalised() && !italian.IsRoman(t.Text)
 		hyperbole := t.Key == "mille" && f.Unit == "" && nounOf(f.Noun).section == "" // mille virtù
 		if inName || hyperbole {
 			return false
@@ -39,8 +39,9 @@ func isClaim(head *passage, f *figure) bool {
 	switch {
 	case !f.Weak:
 		return true
-	case f.Form == italian.Ordinal: // il secondo caso
-		return f.Noun != ""
+	case f.Form == italian.Ordinal: // il secondo caso, Rossi è seconda
+		before := head.at(f.First - 1)
+		return f.Noun != "" || t.Joined() && (before.Capitalised() && !before.Is(italian.Function) || before.Key == "è") && italian.EndsPlacing(head.at(f.Last+1))
 	case t.Key == "meta": // not "a metà marzo"
 		return head.at(f.Last+1).IsAny("dei", "degli", "delle") || head.at(f.First-1).IsAny("la", "quasi", "oltre")
 	}

@@ -66,7 +66,7 @@ func (p *passage) standsAsSurname(i int) bool {
 	if i == 0 || !p.tokens[i].Joined() || !p.tokens[i].Capitalised() {
 		return false
 	}
-	return knownNames()[before.Key] == "given" || before.Is(italian.Office) || p.stageAt(i-1).states
+	return knownNames()[before.Key] == "given" || before.Is(italian.Office) || p.followsStage(i)
 }
 
 // isPersonInHeadline reports whether token h of the headline is a surname of the article.

@@ -42,6 +42,14 @@ var stageWords = sync.OnceValue(func() map[string]stageWord {
 	return words
 })
 
+// followsStage reports whether token i names the person in "indagato Rossi" or "manette per Rossi".
+func (p *passage) followsStage(i int) bool {
+	if p.at(i-1).Key == "per" || p.at(i-1).Key == "a" && p.at(i-2).Key == "garanzia" {
+		i--
+	}
+	return i > 0 && p.tokens[i].Joined() && p.stageAt(i-1).states
+}
+
 // stageAt returns the stage that token i tells of. It leaves out "arresto cardiaco", "a mio giudizio" and "condanna la violenza".
 func (p *passage) stageAt(i int) stageWord {
 	t, before, next := p.tokens[i], p.at(i-1), p.at(i+1)
@@ -52,11 +60,23 @@ func (p *passage) stageAt(i int) stageWord {
 			return stageWord{}
 		}
 	case "giudizio", "processo":
-		word.states = before.Key == "a" && next.Key != "di" && !next.Is(italian.Article)
+		word.states = before.IsAny("a", "sotto") && next.Key != "di" && !next.Is(italian.Article)
 	case "imputato", "imputata", "imputati", "imputate": // as a noun it names anyone whose case is not closed
 		word.states = !before.Is(italian.Article)
-	case "carcere", "domiciliari":
-		word.states = before.IsAny("in", "ai") && (p.at(i-2).Capitalised() || p.at(i-2).IsAny("finisce", "finito", "finita", "va") || p.breaks(i-1))
+	case "inchiesta", "indagine":
+		word.states = before.Key == "sotto" && next.Joined() && next.Capitalised()
+	case "sbarra", "sbarre":
+		word.states = before.Key == "alla" || p.at(i-2).Key == "dietro"
+	case "fermato", "fermata", "catturato", "catturata": // before a name or by the police, and not "la fermata Duomo"
+		byPolice := next.IsAny("dai", "dalla", "dagli") && p.at(i+2).IsAny("carabinieri", "polizia", "agenti", "finanza", "finanzieri")
+		word.states = next.Joined() && next.Capitalised() && p.breaks(i) || before.Capitalised() && byPolice
+	case "garanzia":
+		word.states = p.at(i-2).IsAny("avviso", "avvisi", "informazione")
+	case "patteggia", "patteggiano", "patteggiato":
+		word.states = true
+	case "carcere", "domiciliari", "cella", "prigione", "galera":
+		word.states = before.IsAny("in", "ai") && (p.at(i-2).Capitalised() || p.at(i-2).IsAny("finisce", "finito", "finita", "va") || p.breaks(i-1)) ||
+			p.breaks(i) && next.Key == "per" && p.at(i+2).Capitalised() // carcere per Rossi
 	case "colpevole":
 		word.states = before.Capitalised() && t.Joined() || before.IsAny("dichiarato", "dichiarata", "riconosciuto", "riconosciuta", "giudicato", "giudicata")
 	case "condanna", "condannano", "condanne":

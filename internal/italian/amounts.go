@@ -172,7 +172,21 @@ func (r reader) isSomeTime(i int) bool {
 }
 
 // placings are the verbs that give a place in a race.
-var placings = []string{"arriva", "arrivato", "arrivata", "giunto", "giunta", "chiude", "chiuso", "classifica", "classificato", "classificata", "piazza", "piazzato", "piazzata"}
+var placings = []string{
+	"arriva", "arrivato", "arrivata", "giunge", "giunto", "giunta", "chiude", "chiuso", "finisce", "finito", "finita", "termina", "terminato",
+	"conclude", "concluso", "classifica", "classificato", "classificata", "piazza", "piazzato", "piazzata",
+}
+
+// EndsPlacing reports whether a token can follow a place in a race, as it cannot in "prima di" and "secondo gli esperti".
+func EndsPlacing(t Token) bool {
+	return !t.Joined() || t.IsAny("a", "al", "allo", "alla", "ai", "agli", "alle", "in", "nel", "nello", "nella", "nei", "dietro")
+}
+
+// numbered are the things whose Roman numeral is surely one, even a single letter: la V edizione.
+var numbered = []string{
+	"edizione", "secolo", "sec", "congresso", "convegno", "anniversario", "centenario", "legislatura", "municipio", "giornata",
+	"rassegna", "festival", "premio", "trofeo", "torneo", "raduno", "concorso", "rapporto", "mostra", "fiera", "sagra", "stagione",
+}
 
 // elides reports whether an apostrophe joins a token to the word before it.
 func elides(t Token) bool { return t.Joined() && strings.ContainsAny(t.Gap, Apostrophes) }
@@ -191,8 +205,9 @@ func (r reader) spelled(i int) (Amount, bool) {
 		ok = a.Value > 6
 	}
 	if !ok && t.Capitalised() {
-		a = Amount{Form: Ordinal, Weak: true}
+		a = Amount{Form: Ordinal, Weak: !r.at(i-1).Is(Article) || !next.IsAny(numbered...)}
 		a.Value, ok = roman(t.Text)
+		ok = ok && (!a.Weak || IsRoman(t.Text))
 	}
 	if !ok && r.isSomeTime(i) {
 		a, ok = Amount{Value: 1, Unit: Time, Size: units()[t.Key].Size, Bound: Several, Weak: true}, true
@@ -206,7 +221,7 @@ func (r reader) spelled(i int) (Amount, bool) {
 		a.Weak = !r.at(i - 1).Is(Function)
 	case "primo", "prima", "secondo", "seconda": // or "before" and "according to", unless they give a placing
 		placed := r.at(i-1).IsAny(placings...) || t.Key != "prima" && r.at(i-1).Capitalised() && t.Joined() && next.Joined()
-		a.Weak = !placed || next.Joined() && !next.IsAny("a", "al", "alla", "ai", "alle", "in", "nel", "nella", "dietro")
+		a.Weak = !placed || !EndsPlacing(next)
 	case "zero":
 		a.Weak = true
 	case "decine", "centinaia", "migliaia": // decine di migliaia

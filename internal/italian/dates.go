@@ -86,12 +86,15 @@ func (r reader) year(a *Amount, next Token) bool {
 func (r reader) period(a *Amount) bool {
 	t, before := r.at(a.First), r.at(a.First-1)
 	named := t.Capitalised() || strings.ContainsAny(t.Gap, Apostrophes) // il Trecento, il '300
+	named = named || !t.Numeric() && before.IsAny("del", "dell", "nel", "nell")
 	hundreds := a.Form == Cardinal && a.Step == 100 && inRange(a.Value, 200, 900)
 	switch {
 	case a.Form == Period:
-	case a.Form == Ordinal && r.word(a.Last+1) == "secolo":
+	case a.Form == Ordinal && r.at(a.Last+1).IsAny("secolo", "sec"):
 		a.Value, a.Step = 100*(a.Value-1), 100
 		a.Last++
+	case a.Form == Ordinal && before.IsAny("secolo", "sec") && t.AllCapitals():
+		a.Value, a.Step = 100*(a.Value-1), 100
 	case hundreds && named && a.First > 0 && !r.counts(*a):
 		a.Value += 1000
 	case before.Key == "anni" && t.Joined() && a.Step == 10 && a.Value < 100:
@@ -110,6 +113,9 @@ func (r reader) counts(a Amount) bool {
 
 // clock reads a time of day, in figures or in words, and reports whether a is one.
 func (r reader) clock(a *Amount) bool {
+	if r.quarterTo(a) {
+		return true
+	}
 	if a.Form != Clock {
 		if !r.isHour(*a) {
 			return false
@@ -128,6 +134,19 @@ func (r reader) clock(a *Amount) bool {
 	case part == "mattina" || part == "mattino" || part == "notte":
 		a.HalfDay = false
 	}
+	return true
+}
+
+// quarterTo reads "a un quarto alle sei", and reports whether a starts it.
+func (r reader) quarterTo(a *Amount) bool {
+	if r.word(a.Last+1) != "quarto" || r.word(a.Last+2) != "alle" || !r.at(a.First-1).IsAny("a", "ad", "mancava", "manca") {
+		return false
+	}
+	hour, ok := r.number(a.Last + 3)
+	if !ok || !r.isHour(hour) {
+		return false
+	}
+	*a = Amount{Form: Clock, Value: hour.Value - 1, Other: 45, Step: 1, Size: 1, HalfDay: true, First: a.First, Last: hour.Last}
 	return true
 }
 

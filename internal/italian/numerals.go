@@ -144,20 +144,20 @@ var irregulars = sync.OnceValue(func() map[string]Amount {
 	return words
 })
 
-// IsRoman reports whether a word is a Roman numeral.
+// IsRoman reports whether a word is a Roman numeral wherever it stands, as a single letter and CV are not.
 func IsRoman(word string) bool {
 	_, ok := roman(word)
-	return ok
+	return ok && len(word) > 1 && (len(word) > 2 || !strings.Contains(word, "C"))
 }
 
-// roman reads a Roman numeral as centuries, popes and editions have them: below 90.
+// roman reads a Roman numeral as centuries, popes and editions have them: below 400.
 func roman(word string) (float64, bool) {
-	if len(word) < 2 || len(word) > 8 || strings.Trim(word, "IVXL") != "" {
+	if len(word) > 8 || strings.Trim(word, "IVXLC") != "" {
 		return 0, false
 	}
 	total, highest := 0.0, 0.0
 	for i := len(word) - 1; i >= 0; i-- {
-		v := [...]float64{1, 5, 10, 50}[strings.IndexByte("IVXL", word[i])]
+		v := [...]float64{1, 5, 10, 50, 100}[strings.IndexByte("IVXLC", word[i])]
 		if highest = max(highest, v); v < highest {
 			v = -v
 		}

@@ -111,7 +111,8 @@ func (r reader) isScore(a, b Amount) bool {
 		return false
 	}
 	dashed, whole := b.First == a.Last+1, a.Step >= 1 && b.Step >= 1
-	return dashed || whole && !a.Weak && !strings.HasPrefix(r.at(a.First-1).Key, "da")
+	meant := !a.Weak || r.at(a.First).IsAny("uno", "zero") && a.Value != b.Value && !r.counts(b) // uno a tre
+	return dashed || whole && meant && !strings.HasPrefix(r.at(a.First-1).Key, "da")
 }
 
 // measured reports whether a unit, a month or a percent sign follows a.
@@ -172,6 +173,12 @@ func (a *Amount) setRatio(of float64) {
 	a.Value, a.Other, a.Form, a.Unit, a.Weak = 100*a.Value/of, of, Ratio, Percent, false
 }
 
+// percentPhrases are the units of two words, with their size in percent.
+var percentPhrases = map[string]float64{
+	"per cento": 1, "punti percentuali": 1, "punto percentuale": 1,
+	"punti base": 0.01, "punto base": 0.01, "basis point": 0.01, "basis points": 0.01,
+}
+
 // measure finds the unit or the noun of an amount.
 func (r reader) measure(a *Amount) {
 	a.End = r.at(a.Last).End()
@@ -188,11 +195,8 @@ func (r reader) measure(a *Amount) {
 		next = r.at(at)
 	}
 	switch unit, words := units()[next.Key], next.Key+" "+r.word(at+1); {
-	case words == "per cento", words == "punti percentuali", words == "punto percentuale", words == "punti base":
-		a.Unit, a.Weak, a.Last, a.End = Percent, false, at+1, r.at(at+1).End()
-		if words == "punti base" {
-			a.Size = 0.01
-		}
+	case percentPhrases[words] > 0:
+		a.Unit, a.Size, a.Weak, a.Last, a.End = Percent, percentPhrases[words], false, at+1, r.at(at+1).End()
 	case next.IsAny("punto", "punti") && a.Value != math.Floor(a.Value): // no game gives half points
 		a.Unit, a.Weak, a.UnitEnd = Percent, false, next.End()
 	case next.IsAny("anniversario", "compleanno", "candeline"):
@@ -270,6 +274,10 @@ func (r reader) remainder(a *Amount, i int) {
 		return
 	case rest.Value == 0.5:
 		a.Value, a.Step, a.Last = a.Value+0.5, 0.5, rest.Last
+	case a.Size == Hour && r.at(rest.Last+1).IsAny("quarto", "quarti"):
+		a.Value, a.Step, a.Last = a.Value+rest.Value/4, 0.25, rest.Last+1
+	case a.Size == Hour && inRange(rest.Value, 5, 59) && !r.counts(rest): // un'ora e venti
+		a.Value, a.Step, a.Last = a.Value+rest.Value/60, 1.0/60, rest.Last
 	case a.Unit == Time && unit.Unit == Time && rest.Value*unit.Size < a.Size:
 		a.Value, a.Step, a.Last = a.Value+rest.Value*unit.Size/a.Size, unit.Size/a.Size, rest.Last+1
 	default:
@@ -291,6 +299,12 @@ func (r reader) qualify(a *Amount) {
 		if a.Sign = -1; strings.HasSuffix(first.Gap, "+") {
 			a.Sign = 1
 		}
+	}
+	if word := r.at(a.First - 1); word.IsAny("piu", "meno") && r.at(a.First-2).Key == "un" { // segna un più 8%
+		if a.Sign = -1; word.Key == "piu" {
+			a.Sign = 1
+		}
+		return
 	}
 	if a.Bound != Exact && first.Key != "meta" || a.Form == Clock {
 		return
