@@ -39,7 +39,7 @@ func testCases(t *testing.T, name string) (cases [][]string) {
 
 func TestCasesHoldShortAndPadded(t *testing.T) {
 	padding := testFile(t, "filler.txt")
-	for _, c := range testCases(t, "cases.txt") {
+	for _, c := range append(testCases(t, "cases.txt"), testCases(t, "variants.txt")...) {
 		want, headline, article := c[0], c[1], c[2]
 		for length, article := range map[string]string{"short": article, "padded": article + " " + padding} {
 			report := run(t, check.Options{}, headline, article)

@@ -102,7 +102,7 @@ func (p *passage) negatorOf(i int) (int, bool) {
 			// In "il più grande mai visto", mai means ever.
 			_, superlative := p.around(j, shortClause, 0, true, func(k int) bool { return p.tokens[k].IsAny("piu", "primo", "prima", "record") })
 			return j, !t.IsAny("no", "not") && (t.Key != "mai" || !superlative)
-		} else if !t.Is(italian.Auxiliary|italian.Article) && !t.IsAny("in", "sa", "sanno", "davvero", "certo", "proprio", "mica") && !strings.HasSuffix(t.Key, "mente") {
+		} else if !t.Is(italian.Auxiliary|italian.Article) && !t.IsAny("in", "sa", "sanno", "davvero", "proprio", "mica") && !strings.HasSuffix(t.Key, "mente") {
 			break
 		}
 	}

@@ -148,6 +148,9 @@ func (c claim) isToday() bool {
 	return today(c.head, c.figure) && !c.gives(func(f *figure) bool { return today(c.body, f) })
 }
 
+// longestList is the most points that an article numbers: "101 cose da fare".
+const longestList = 101
+
 // isListicle reports whether the claim counts the article's own points: "5 cose da sapere".
 func (c claim) isListicle() bool {
 	noun := c.Noun
@@ -157,11 +160,12 @@ func (c claim) isListicle() bool {
 	next := c.head.at(c.Last + 2)
 	toKnow := next.Key == "da" && c.head.at(c.Last+3).IsAny("sapere", "conoscere", "ricordare", "capire", "chiarire", "tenere") || next.Key == "chiave"
 	summary := c.head.at(c.First-1).Key == "in" && slices.Contains([]string{"punti", "tappe", "passaggi", "date", "numeri", "parole", "schede"}, noun)
-	return c.Form == italian.Cardinal && c.Unit == "" && (toKnow || summary || slices.Contains([]string{
+	gallery := (noun == "foto" || noun == "immagini") && (c.First == 0 || c.head.at(c.First-1).Key == "in")
+	return c.Form == italian.Cardinal && c.Unit == "" && c.Value <= longestList && (toKnow || summary || gallery || slices.Contains([]string{
 		"cose", "motivi", "ragioni", "consigli", "domande", "risposte", "modi", "curiosita", "errori", "regole",
 		"idee", "mosse", "passi", "segreti", "trucchi", "suggerimenti", "lezioni", "miti", "dritte", "grafici",
 		"novita", "ricette", "mete", "itinerari", "esercizi", "segnali", "dubbi", "spunti", "aspetti", "quesiti", "interrogativi", "nodi", "verita",
-		"incognite", "informazioni", "foto", "immagini",
+		"incognite", "informazioni",
 	}, noun))
 }
 

@@ -42,7 +42,7 @@ func (s nameSearch) absent(first, last int) fault {
 		f.evidence, f.message, f.args = s.sentence(near[0]), nameMisspelt, append(f.args, s.body.words(near[0], near[1]))
 	} else if !s.isPersonOrBody(first, last) {
 		// A condensed quote may spell out the place or the thing that the speaker left understood.
-		person := s.head.standsAsSurname(first) && s.hasRival(first, 0)
+		person := (s.head.followsStage(first) || s.head.followsOffice(first)) && s.hasRival(first, 0)
 		if s.head.isQuoted(first) || !person && !s.hasRival(first, someLikeness) && !s.hasOtherPlace(first, someLikeness) {
 			f.verdict = unstated
 		}
@@ -123,7 +123,7 @@ func (s nameSearch) isName(i int, styled bool) bool {
 		return !opens || chance > likelyName && !italian.IsTitled(t.Key) || s.head.speaks(i) || s.hasRival(i, someLikeness)
 	case !styled && knownNames()[before.Key] == "given" && t.Joined():
 		return true
-	case !opens && s.head.followsStage(i): // indagato Pastore
+	case !opens && s.head.followsStage(i), s.head.followsOffice(i) && !opens && s.hasRival(i, someLikeness): // indagato Pastore
 		return !italian.IsTitled(t.Key)
 	case italian.IsCommon(t.Key):
 		return false

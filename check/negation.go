@@ -129,7 +129,7 @@ const (
 
 // modalOf returns the modal verb that token i follows.
 func modalOf(p *passage, i int) modal {
-	if p.at(i-1).IsAny("piu", "mai", "affatto", "ancora", "certo", "davvero", "proprio") { // non può più restare
+	if p.at(i-1).IsAny("piu", "mai", "affatto", "ancora", "davvero", "proprio") { // non può più restare
 		i--
 	}
 	switch before := p.at(i - 1); {

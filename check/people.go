@@ -69,6 +69,12 @@ func (p *passage) standsAsSurname(i int) bool {
 	return knownNames()[before.Key] == "given" || before.Is(italian.Office) || p.followsStage(i)
 }
 
+// followsOffice reports whether token i names the person in "il sindaco Pastore".
+func (p *passage) followsOffice(i int) bool {
+	before := p.at(i - 1)
+	return p.tokens[i].Joined() && before.Is(italian.Office) && !before.Capitalised()
+}
+
 // isPersonInHeadline reports whether token h of the headline is a surname of the article.
 func (p *pair) isPersonInHeadline(h int) bool {
 	return p.head.tokens[h].Capitalised() && p.isPerson(p.head.tokens[h].Key)

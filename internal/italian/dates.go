@@ -124,6 +124,7 @@ func (r reader) clock(a *Amount) bool {
 	}
 	if a.First == a.Last {
 		r.minutes(a)
+		a.Weak = a.Weak && a.First == a.Last // mezzogiorno meno un quarto
 	}
 	if !r.at(a.Last+1).IsAny("di", "del", "della") {
 		return true

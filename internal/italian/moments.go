@@ -59,7 +59,11 @@ var momentWords = sync.OnceValue(func() map[string][]Moment {
 // Moments returns the moments that a text names in words, then those that its amounts give.
 func Moments(tokens []Token, amounts []Amount) (moments []Moment) {
 	dated := map[int]bool{} // the tokens that follow a day of the month
+	timed := map[int]bool{} // and those that start a time of day: mezzogiorno e mezzo
 	for _, a := range amounts {
+		if a.Form == Clock && !a.Weak {
+			timed[a.First] = true
+		}
 		if a.Form == Date {
 			dated[a.Last+1] = true
 			before := At(tokens, a.First-1)
@@ -73,7 +77,7 @@ func Moments(tokens []Token, amounts []Amount) (moments []Moment) {
 			moments = append(moments, m)
 		}
 		for _, m := range momentWords()[t.Key] {
-			if m.First, m.Last = i, i; m.Scale != InYear || !dated[i] {
+			if m.First, m.Last = i, i; !timed[i] && (m.Scale != InYear || !dated[i]) {
 				moments = append(moments, m)
 			}
 		}
