@@ -41,9 +41,8 @@ func newClaim(p *pair, f *figure) claim {
 	c := claim{pair: p, figure: p.head.describe(f)}
 	own, other := p.head.subjectOf(f, p.headStems, make(subject, len(p.places))), make(subject, len(p.places))
 	for h := f.from; h <= f.to; h++ {
-		edition := p.head.tokens[h].Joined() && p.head.at(h-1).Capitalised() // Sanremo 2024
-		if c.isOwnNoun(h) || h == f.First && !edition {
-			own[p.headStems[h]] = 0 // sameNoun is the noun's weight, and only the year of an edition says what it is about
+		if c.isOwnNoun(h) {
+			own[p.headStems[h]] = 0 // sameNoun is its weight
 		}
 	}
 	figures, agreeing, others := p.body.figures(), 0, 0

@@ -146,8 +146,8 @@ func (p *passage) continuesList(f *figure) bool {
 // counted returns a figure's noun. In "550 operai, e altri 40" and "ma 40 sono a casa" the second figure takes that of the first.
 func (p *passage) counted(f *figure) noun {
 	next := p.at(f.Last + 1)
-	subject := !f.Weak && next.Joined() && next.IsAny("sono", "hanno", "saranno", "invece") && !p.at(f.First-1).Is(italian.Article)
-	if f.Noun == "" && f.previous != nil && (subject || p.isFurther(f.First)) {
+	contrasted := !f.Weak && next.Joined() && (next.Key == "invece" || next.Is(italian.Auxiliary) && p.at(f.First-1).IsAny("ma", "mentre"))
+	if f.Noun == "" && f.previous != nil && (contrasted || p.isFurther(f.First)) {
 		return nounOf(f.previous.Noun)
 	}
 	return nounOf(f.Noun)

@@ -59,7 +59,7 @@ func addedNegation(p *pair, negator, h int) (fault, bool) {
 
 // droppedNegation reports a word that the headline affirms, and the article negates where it speaks of the same thing.
 func droppedNegation(p *pair, h int) (fault, bool) {
-	_, negative := p.head.around(h, reach, reach, true, func(j int) bool { return j != h && p.head.isNegative(j) })
+	_, negative := p.head.around(h, reach, reach, true, p.head.isNegative)
 	_, soft := p.head.around(h, verbGroup, 0, true, func(j int) bool { return j != h && p.head.softens(j) })
 	own := modalOf(p.head, h)
 	label := h == 0 && len(p.head.tokens) > 1 && p.head.breaks(1) // "Covid, un solo caso"
