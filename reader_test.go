@@ -3,7 +3,6 @@ package gattina_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"strings"
 	"testing"
 
@@ -33,12 +32,12 @@ func ExampleOptions_reader() {
 	ctx := context.Background()
 	judge, err := gattina.Open(ctx, gattina.Options{Profile: gattina.Builtin, Reader: lawsuitReader})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer judge.Close()
 	results, err := judge.Score(ctx, gattina.Item{Headline: "Serrani denuncia il sindaco", Article: lawsuit})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(results[0].Err, results[0].Scores[gattina.Facts], results[0].Has(check.Fact))
 	// Output: <nil> 0.03 true
