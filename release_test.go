@@ -33,7 +33,7 @@ func TestTheFirstReleasesExamplesStillWork(t *testing.T) {
 	}
 	for _, args := range [][]string{{"build", "./..."}, {"test", "./unittest"}} {
 		command := exec.CommandContext(t.Context(), "go", args...)
-		command.Dir = module
+		command.Dir, command.Env = module, append(os.Environ(), "GOARCH=") // the machine's own, if this test runs under an emulator
 		out, err := command.CombinedOutput()
 		require.NoError(t, err, "%s", out)
 	}

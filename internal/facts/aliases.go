@@ -39,15 +39,10 @@ func (o *Opinion) clear(at extent) {
 			continue
 		}
 		o.Suspects[i].Odds = cleared
-		if words := o.Second.Words; len(words) > 0 {
-			odds := make([]float64, len(words))
-			for j := range words {
-				if s.Within(words[j].Start, words[j].End) {
-					words[j].Logit = cleared
-				}
-				odds[j] = words[j].Logit
+		for j, w := range o.Second.Words {
+			if s.Within(w.Start, w.End) {
+				o.Second.Words[j].Logit = cleared
 			}
-			o.Second.Logit = min(o.Second.Logit, anyWrong(odds))
 		}
 	}
 }

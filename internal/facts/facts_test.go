@@ -3,6 +3,7 @@ package facts
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,7 +63,16 @@ func TestWorkIsBounded(t *testing.T) {
 
 func TestAnyWrong(t *testing.T) {
 	// Words that are wrong one time in 2 and one in 4 are both right 3 times in 8.
-	assert.InDelta(t, math.Log(5.0/3), anyWrong([]float64{0, math.Log(1.0 / 3)}), 1e-12)
+	assert.InDelta(t, math.Log(5.0/3), anyWrong([]float64{0, math.Log(1.0 / 3)}, usualWords), 1e-12)
+}
+
+func TestALongTextDoesNotAddUpTheAdaptersSlightSuspicions(t *testing.T) {
+	signal := func(words int) float64 {
+		o := Opinion{Suspects: []Suspect{{}}, Second: pair.Reading{Words: slices.Repeat([]pair.Word{{Logit: -4}}, words)}}
+		return o.Signals()[bySecond]
+	}
+	assert.Greater(t, signal(20), signal(10)+0.5)
+	assert.InDelta(t, signal(20), signal(80), 0.1)
 }
 
 // blaming returns a second reader that is sure that one word of each headline is wrong.

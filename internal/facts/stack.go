@@ -50,10 +50,14 @@ func (o Opinion) Signals() Signals {
 	for i, suspect := range o.Suspects {
 		own[i] = suspect.Odds
 	}
-	s[byWords], s[bySecond] = anyWrong(own), o.Second.Logit
+	s[byWords], s[bySecond] = anyWrong(own, usualWords), o.Second.Logit
 	blame := o.blame()
-	if len(o.Second.Words) > 0 {
-		s[byBoth] = anyWrong(blame)
+	if words := o.Second.Words; len(words) > 0 {
+		second := make([]float64, len(words))
+		for i, w := range words {
+			second[i] = w.Logit
+		}
+		s[bySecond], s[byBoth] = anyWrong(second, usualWordsInAll), anyWrong(blame, usualWords)
 	}
 	s[byWorst], s[length] = slices.Max(blame), math.Log(float64(min(max(len(blame), usualWords/2), usualWords))/usualWords)
 	if report := (check.Report{Findings: o.Findings}); report.Has(check.Fact) {
@@ -82,16 +86,19 @@ func (o Opinion) blame() []float64 {
 
 // usualWords is the length of a long headline, in words that assert something. The slight
 // suspicions that every word draws are not added up beyond it, or no standfirst would pass.
-const usualWords = 12
+const (
+	usualWords      = 12
+	usualWordsInAll = 20 // with articles and prepositions, which an adapter judges too
+)
 
 // anyWrong returns the log-odds that at least one word is wrong, taking the words as independent.
-func anyWrong(odds []float64) float64 {
+func anyWrong(odds []float64, usual float64) float64 {
 	var surprise, worst float64 // -log of the chance that the words are right
 	for _, x := range odds {
 		own := math.Log1p(math.Exp(x))
 		surprise, worst = surprise+own, max(worst, own)
 	}
-	surprise = worst + (surprise-worst)*min(1, usualWords/float64(len(odds)))
+	surprise = worst + (surprise-worst)*min(1, usual/float64(len(odds)))
 	return math.Log(math.Expm1(surprise))
 }
 
