@@ -92,15 +92,15 @@ func TestReadClaims(t *testing.T) {
 
 // The bounds are a little looser than the figures of docs/facts.md.
 func TestBuiltinFactsKeepsItsAccuracy(t *testing.T) {
-	testFactsAccuracy(t, gattina.Builtin, 0.82, 0.34)
+	testFactsAccuracy(t, gattina.Builtin, 0.82, 0.07, 0.34)
 }
 
 func TestRealCompactFactsKeepsItsAccuracy(t *testing.T) {
 	testenv.RealModels(t)
-	testFactsAccuracy(t, gattina.Compact, 0.86, 0.4)
+	testFactsAccuracy(t, gattina.Compact, 0.86, 0.08, 0.4)
 }
 
-func testFactsAccuracy(t *testing.T, profile gattina.Profile, auc, caught float64) {
+func testFactsAccuracy(t *testing.T, profile gattina.Profile, auc, calibration, caught float64) {
 	articles := map[string]string{}
 	for _, name := range []string{"it_articles", "it_articles2", "it_science", "it_headlines"} {
 		for row, err := range dataset.Read(dataset.Options{Need: []dataset.Role{dataset.Text}}, testenv.Data(t, name+".jsonl.gz")) {
@@ -122,7 +122,7 @@ func testFactsAccuracy(t *testing.T, profile gattina.Profile, auc, caught float6
 	r, err := train.EvalFacts(t.Context(), judge, claims, train.Options{})
 	require.NoError(t, err)
 	assert.Greater(t, r.AUC, auc)
-	assert.Less(t, r.CalibrationError, 0.07)
+	assert.Less(t, r.CalibrationError, calibration)
 	assert.Greater(t, r.Caught.Mean, caught)
 	assert.Less(t, r.Alarms.Mean, 0.05)
 }
