@@ -1,6 +1,7 @@
 package gattinatest
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,13 +63,5 @@ func update[Entry any](path, kind string, change func([]Entry) []Entry) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := atomicfile.Create(path)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	if _, err := file.Write(append(data, '\n')); err != nil {
-		return err
-	}
-	return file.Commit()
+	return atomicfile.Write(path, bytes.NewReader(append(data, '\n')))
 }

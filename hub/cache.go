@@ -160,15 +160,7 @@ func writeFile(path string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	f, err := atomicfile.Create(path)
-	if err != nil {
-		return err
-	}
-	defer f.Discard()
-	if _, err := io.Copy(f, content); err != nil {
-		return err
-	}
-	return f.Commit()
+	return atomicfile.Write(path, content)
 }
 
 func isHex(s string, digits int) bool {

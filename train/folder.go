@@ -3,7 +3,6 @@ package train
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -59,15 +58,7 @@ func saveModel(path, file, checkpoint string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	out, err := atomicfile.Create(path)
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	if _, err := io.WriteString(out, file); err != nil {
-		return err
-	}
-	if err := out.Commit(); err != nil {
+	if err := atomicfile.Write(path, strings.NewReader(file)); err != nil {
 		return err
 	}
 	if err := os.Remove(checkpoint); !errors.Is(err, fs.ErrNotExist) {

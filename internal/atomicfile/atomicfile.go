@@ -4,6 +4,7 @@ package atomicfile
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -26,6 +27,19 @@ func Create(path string, inputs ...string) (*File, error) {
 		return nil, err
 	}
 	return create(path)
+}
+
+// Write is [Create] and [File.Commit] for content that is ready.
+func Write(path string, content io.Reader) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if _, err := io.Copy(f, content); err != nil {
+		return err
+	}
+	return f.Commit()
 }
 
 func create(path string) (*File, error) {
